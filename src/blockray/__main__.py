@@ -1,0 +1,3 @@
+from blockray.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""Explosions: one seeded outcome, or every block's chance."""

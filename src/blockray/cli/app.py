@@ -1,0 +1,69 @@
+"""The `blockray` program: finds the commands, and turns users' errors into one message."""
+
+import importlib
+import io
+import pkgutil
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Annotated, NoReturn
+
+import typer
+
+from blockray.cli import commands, output
+from blockray.errors import BlockrayError, BlockrayWarning
+
+EXIT_BAD_INPUT = 2
+# The order of `--help`: the first thing to try, then job by job.
+_ORDER = "demo info convert blast damage chain cast render datapack split hitbox".split()  # noqa: SIM905
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # any name prints in any locale
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", BlockrayWarning)
+            warnings.showwarning = lambda message, *_, **__: output.warning(str(message))
+            _application(arguments)(arguments, prog_name="blockray")
+    except BlockrayError as error:
+        output.error(str(error))
+        sys.exit(EXIT_BAD_INPUT)
+    sys.exit(0)
+
+
+def _application(arguments: list[str]) -> typer.Typer:
+    application = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    names = sorted((m.name for m in pkgutil.iter_modules(commands.__path__)), key=_ORDER.index)
+    # Setting up every command would cost each run a tenth of a second.
+    for name in [name for name in names if [name] == arguments[:1]] or names:
+        module = importlib.import_module(f"{commands.__name__}.{name}")
+        application.command(name)(module.command)
+    return application
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"blockray {version('blockray')}")
+        raise typer.Exit
+
+
+def _root(
+    _version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Exact explosions, rays and block geometry for Minecraft Java Edition.
+
+    New here? Run `blockray demo`.
+    """

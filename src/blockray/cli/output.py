@@ -1,0 +1,43 @@
+"""Where commands print: results on standard output, all else on standard error."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.text import Text
+
+
+def console(*, stderr: bool = False) -> Console:
+    """Markup and emoji codes are off, so that names from files print as they are."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, indent=2, allow_nan=False))
+
+
+def note(message: str) -> None:
+    console(stderr=True).print(message, style="dim", soft_wrap=True)
+
+
+def warning(message: str) -> None:
+    console(stderr=True).print(Text.assemble(("warning: ", "yellow"), message), soft_wrap=True)
+
+
+def error(message: str) -> None:
+    console(stderr=True).print(Text.assemble(("error: ", "bold red"), message), soft_wrap=True)
+
+
+@contextmanager
+def progress(description: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar for a library's `progress=` argument, which is called with (done, total)."""
+    if not sys.stderr.isatty():
+        yield lambda _done, _total: None
+        return
+    from rich.progress import Progress
+
+    with Progress(console=console(stderr=True), transient=True) as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

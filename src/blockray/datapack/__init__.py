@@ -1,0 +1,1 @@
+"""The generated ray-casting data pack, and the interpreter that verifies it."""

@@ -1,0 +1,1 @@
+"""Saves and schematics, in and out."""

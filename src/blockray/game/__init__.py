@@ -1,0 +1,1 @@
+"""Facts about a game version: rules, block states, shapes, entities and random numbers."""

@@ -1,0 +1,1 @@
+"""Multiblock models: meshes in, cut per block, fitted with hitboxes, and out."""

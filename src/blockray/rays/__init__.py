@@ -1,0 +1,1 @@
+"""Segments against block shapes and entity boxes."""

@@ -1,0 +1,1 @@
+"""Blocks and entities in space, and the flat arrays that kernels read."""
