@@ -1,0 +1,114 @@
+"""How the same block state is spelt in different releases."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from blockray.game.states import VANILLA
+from blockray.game.tables import BlockType
+
+Spelling = tuple[str, dict[str, str]]
+
+_SIDES = ("north", "east", "south", "west")
+_SMOOTH_SLAB_SINCE = 1802
+_WIRE_CROSS_SINCE = 2531
+
+_RENAMED = (
+    ("sign", "oak_sign"),
+    ("wall_sign", "oak_wall_sign"),
+    ("grass_path", "dirt_path"),
+    ("grass", "short_grass"),
+    ("chain", "iron_chain"),
+)
+# For a name that a release lacks, the name that it has instead.
+_OTHER_NAME = {
+    VANILLA + one: VANILLA + other
+    for one, other in (
+        *_RENAMED,
+        *((new, old) for old, new in _RENAMED),
+        ("smooth_stone_slab", "stone_slab"),
+        ("water_cauldron", "cauldron"),
+    )
+}
+# Properties that mean the same. A release takes the first of a group that it has.
+_WALL_SIDES = [
+    tuple((side, value) for value in values)
+    for side in _SIDES
+    for values in (("low", "tall", "true"), ("none", "false"))
+]
+_SYNONYMS: dict[str, list[tuple[tuple[str, str], ...]]] = {
+    "_wall": _WALL_SIDES,
+    ":jigsaw": [
+        (("orientation", "down_south"), ("facing", "down")),
+        (("orientation", "up_north"), ("facing", "up")),
+        *((("orientation", f"{side}_up"), ("facing", side)) for side in _SIDES),
+        *(
+            (("orientation", f"{y}_{side}"), ("facing", y))
+            for y in ("up", "down")
+            for side in _SIDES
+        ),
+    ],
+    ":creaking_heart": [
+        (("creaking_heart_state", "uprooted"), ("active", "false"), ("creaking", "disabled")),
+        (("creaking_heart_state", "awake"), ("active", "true"), ("creaking", "active")),
+        (("creaking_heart_state", "dormant"), ("active", "true"), ("creaking", "dormant")),
+    ],
+}
+
+
+def respell(
+    name: str, properties: Mapping[str, str], lookup: Callable[[str], BlockType | None]
+) -> Spelling:
+    """Any release's spelling as that of the release whose blocks `lookup` gives.
+
+    What that release cannot say is left as it is.
+    """
+    properties = dict(properties)
+    if (
+        name == "minecraft:cauldron"
+        and "level" in properties
+        and lookup("minecraft:water_cauldron")
+    ):
+        if properties["level"] == "0":
+            del properties["level"]
+        else:
+            name = "minecraft:water_cauldron"
+    block = lookup(name)
+    if block is None and name in _OTHER_NAME:
+        if name == "minecraft:water_cauldron":
+            properties.setdefault("level", "1")
+        name = _OTHER_NAME[name]
+        block = lookup(name)
+    if block is None or block.accepts(properties):
+        return name, properties
+    return name, dict(
+        next(
+            (pair for pair in _synonyms(name, given) if pair[1] in block.values.get(pair[0], ())),
+            given,
+        )
+        for given in properties.items()
+    )
+
+
+def upgrade(name: str, properties: Mapping[str, str], written: int, wanted: int) -> Spelling:
+    """The changes between two DataVersions that a state's spelling does not give away."""
+    properties = dict(properties)
+    if name == "minecraft:stone_slab" and written < _SMOOTH_SLAB_SINCE <= wanted:
+        name = "minecraft:smooth_stone_slab"
+    if name == "minecraft:redstone_wire" and written < _WIRE_CROSS_SINCE <= wanted:
+        # Wire always ran on through its cell; now the state says so.
+        joined = {side for side in _SIDES if properties.get(side, "none") != "none"}
+        for along, across in (
+            (("north", "south"), ("east", "west")),
+            (("east", "west"), ("north", "south")),
+        ):
+            if joined.isdisjoint(across):
+                properties |= {side: "side" for side in along if side not in joined}
+    return name, properties
+
+
+def _synonyms(name: str, pair: tuple[str, str]) -> Iterator[tuple[str, str]]:
+    yield pair
+    for ending, groups in _SYNONYMS.items():
+        if name.endswith(ending):
+            for group in groups:
+                if pair in group:
+                    yield from group
