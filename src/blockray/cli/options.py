@@ -1,0 +1,86 @@
+"""Arguments that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from blockray.errors import InputError
+
+if TYPE_CHECKING:
+    from blockray.world.coordinates import Point
+    from blockray.world.world import World
+
+Typed3 = tuple[str, str, str]  # as typed, since "3" and "3.0" differ for an entity's feet
+_WORLD = "World"
+
+WorldPath = Annotated[
+    Path, typer.Argument(metavar="FILE", help="A schematic or a save.", show_default=False)
+]
+_MC = typer.Option(
+    "--mc", metavar="VERSION", help="Override the file's game version.", rich_help_panel=_WORLD
+)
+Mc = Annotated[str | None, _MC]
+Dimension = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="A save's overworld, nether, end or custom dimension.",
+        rich_help_panel=_WORLD,
+    ),
+]
+Origin = Annotated[
+    tuple[int, int, int] | None,
+    typer.Option(
+        metavar="X Y Z",
+        help="Where a schematic's zero stands in your world.",
+        rich_help_panel=_WORLD,
+    ),
+]
+Blocks = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE.toml", help="Shapes and resistances of custom blocks.", rich_help_panel=_WORLD
+    ),
+]
+Surround = Annotated[
+    str | None,
+    typer.Option(
+        metavar="BLOCK",
+        help="What lies around a schematic, in place of air.",
+        rich_help_panel=_WORLD,
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace output files that exist.")]
+
+
+def load_world(
+    path: Path,
+    mc: str | None,
+    dimension: str | None,
+    origin: tuple[int, int, int] | None,
+    blocks: Path | None,
+    surround: str | None,
+) -> "World":
+    from blockray.formats.opening import open_world
+
+    return open_world(
+        path, mc=mc, dimension=dimension, origin=origin, blocks=blocks, surround=surround
+    )
+
+
+def parse_point(typed: str | Typed3, option: str, *, feet: bool = False) -> "Point":
+    """Three numbers, or "x,y,z". For `feet`, an x or z typed as an integer gains 0.5."""
+    from blockray.world.coordinates import as_point
+
+    parts = typed.replace(",", " ").split() if isinstance(typed, str) else typed
+    parts = [part.replace("−", "-").rstrip(",") for part in parts]
+    try:
+        x, y, z = map(float, parts)
+    except ValueError:
+        raise InputError(f"{option} needs three numbers, not {' '.join(parts)!r}") from None
+    if feet:
+        x += 0.5 * parts[0].lstrip("+-").isdigit()
+        z += 0.5 * parts[2].lstrip("+-").isdigit()
+    return as_point((x, y, z), option)

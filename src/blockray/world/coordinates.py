@@ -1,0 +1,89 @@
+"""Cells and points as users give them, checked once at the boundary."""
+
+import math
+import operator
+from collections.abc import Iterable
+from typing import Any
+
+from blockray.errors import InputError, LimitError
+
+Cell = tuple[int, int, int]
+Point = tuple[float, float, float]
+Box = tuple[Cell, Cell]  # lowest and highest cell, both included
+ChunkPosition = tuple[int, int]
+
+WORLD_BORDER = 30_000_000
+# Blasts and rays near the border reach past it, so there is room beyond.
+COORDINATE_LIMIT = 32_000_000
+
+
+def as_cell(value: Iterable[Any], what: str = "a cell") -> Cell:
+    try:
+        x, y, z = map(operator.index, value)
+    except (TypeError, ValueError):
+        raise InputError(f"{what} must be three integers, not {value!r}") from None
+    if max(abs(x), abs(y), abs(z)) > COORDINATE_LIMIT:
+        raise LimitError(f"{what} {(x, y, z)} is beyond the world border of ±{WORLD_BORDER:,}")
+    return x, y, z
+
+
+def as_point(value: Iterable[Any], what: str = "a point") -> Point:
+    try:
+        x, y, z = map(float, () if isinstance(value, str) else value)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"{what} must be three numbers, not {value!r}") from None
+    if abs(x) <= WORLD_BORDER and abs(y) <= WORLD_BORDER and abs(z) <= WORLD_BORDER:
+        return x, y, z
+    if not all(map(math.isfinite, (x, y, z))):
+        raise InputError(f"{what} must be finite, not {(x, y, z)}")
+    raise LimitError(f"{what} {(x, y, z)} is beyond the world border of ±{WORLD_BORDER:,}")
+
+
+def as_number(value: Any, what: str, low: float, high: float) -> float:
+    try:
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"{what} must be a number, not {value!r}") from None
+    if low <= number <= high:
+        return number
+    error = LimitError if number > high else InputError
+    raise error(f"{what} must be from {low:g} to {high:g}, not {number:g}")
+
+
+def as_box(corner: Iterable[Any], opposite: Iterable[Any]) -> Box:
+    """The box between any two opposite corners."""
+    first, second = as_cell(corner, "a corner"), as_cell(opposite, "a corner")
+    return enclosing((first, first), (second, second))
+
+
+def enclosing(box: Box | None, other: Box) -> Box:
+    if box is None:
+        return other
+    (a, b), (c, d) = box, other
+    low = min(a[0], c[0]), min(a[1], c[1]), min(a[2], c[2])
+    return low, (max(b[0], d[0]), max(b[1], d[1]), max(b[2], d[2]))
+
+
+def box_size(box: Box) -> Cell:
+    low, high = box
+    return high[0] - low[0] + 1, high[1] - low[1] + 1, high[2] - low[2] + 1
+
+
+def cell_of(point: Point) -> Cell:
+    return math.floor(point[0]), math.floor(point[1]), math.floor(point[2])
+
+
+def box_around(point: Point, radius: float) -> Box:
+    x, y, z = point
+    floor = math.floor
+    low = floor(x - radius), floor(y - radius), floor(z - radius)
+    return low, (floor(x + radius), floor(y + radius), floor(z + radius))
+
+
+def chunks_of(box: Box) -> list[ChunkPosition]:
+    low, high = box
+    return [
+        (x, z)
+        for x in range(low[0] >> 4, (high[0] >> 4) + 1)
+        for z in range(low[2] >> 4, (high[2] >> 4) + 1)
+    ]

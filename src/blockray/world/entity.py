@@ -1,0 +1,101 @@
+"""An entity standing in a world."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field, fields
+from typing import Any
+
+import numpy as np
+
+from blockray.errors import unknown_name
+from blockray.game.armor import ArmorPiece, parse_armor
+from blockray.game.entities import EntitySize, entity_name, entity_size, find_entity_name
+from blockray.game.versions import Version
+from blockray.world.coordinates import Point, as_number, as_point
+
+MAX_ENTITY_SIZE = 64
+GAME_MODES = ("survival", "adventure", "creative", "spectator")
+_RANGES = {
+    "width": (0, MAX_ENTITY_SIZE),
+    "height": (0, MAX_ENTITY_SIZE),
+    "eye_height": (-MAX_ENTITY_SIZE, MAX_ENTITY_SIZE),
+    "explosion_knockback_resistance": (0, 1),
+    "absorption": (0, 2048),
+}
+_WHOLE_RANGES = {"fuse": (-32768, 32767), "resistance": (0, 256)}
+_UNKNOWN_SIZE = EntitySize(0.6, 1.8, 1.53)
+
+
+@dataclass(frozen=True, repr=False)
+class Entity:
+    """An entity whose feet are `at`. Sizes left out are those of the world's version."""
+
+    name: str
+    at: Point
+    _: KW_ONLY
+    velocity: Point = (0.0, 0.0, 0.0)
+    armor: str | Iterable[str | ArmorPiece] = ()
+    fuse: int | None = None
+    width: float | None = None
+    height: float | None = None
+    eye_height: float | None = None
+    pose: str = "standing"
+    explosion_knockback_resistance: float = 0.0
+    resistance: int = 0  # the level of the Resistance effect
+    absorption: float = 0.0
+    blocking: bool = False
+    game_mode: str = "survival"
+    flying: bool = False
+    invulnerable: bool = False
+    passengers: tuple["Entity", ...] = ()
+    # All that its file says of it. With this, a name that the tables lack is kept.
+    nbt: Mapping[str, Any] | None = field(default=None, hash=False)
+
+    def __post_init__(self) -> None:
+        checked = vars(self)
+        if self.nbt is None:
+            checked["name"] = entity_name(self.name)
+        else:
+            checked["name"] = find_entity_name(self.name) or self.name
+        checked["at"] = as_point(self.at, "an entity's position")
+        checked["velocity"] = as_point(self.velocity, "an entity's velocity")
+        checked["armor"] = parse_armor(self.armor)
+        for kind, ranges in ((float, _RANGES), (int, _WHOLE_RANGES)):
+            for name, (low, high) in ranges.items():
+                if checked[name] is not None:
+                    checked[name] = kind(as_number(checked[name], name, low, high))
+        if self.game_mode not in GAME_MODES:
+            raise unknown_name("game mode", self.game_mode, GAME_MODES)
+
+    def size(self, version: Version) -> EntitySize:
+        """Width, height and eye height, each a float32 as in the game."""
+        known = find_entity_name(self.name)
+        usual = entity_size(known, version, pose=self.pose) if known else _UNKNOWN_SIZE
+        width = np.float32(usual.width if self.width is None else self.width)
+        height = np.float32(usual.height if self.height is None else self.height)
+        if self.eye_height is not None:
+            eye_height = np.float32(self.eye_height)
+        elif height == np.float32(usual.height):
+            eye_height = np.float32(usual.eye_height)
+        else:
+            eye_height = height * np.float32(0.85)
+        return EntitySize(float(width), float(height), float(eye_height))
+
+    def box(self, version: Version) -> tuple[float, float, float, float, float, float]:
+        """Its lowest and highest corner."""
+        x, y, z = self.at
+        size = self.size(version)
+        half = size.width / 2
+        return x - half, y, z - half, x + half, y + size.height, z + half
+
+    def __repr__(self) -> str:
+        shown = [repr(self.name)]
+        for option in fields(self)[1:-1]:
+            value = getattr(self, option.name)
+            if value != option.default:
+                value = ",".join(map(str, value)) if option.name == "armor" else value
+                shown.append(f"{option.name}={value!r}")
+        return f"Entity({', '.join(shown)})"
+
+
+def with_passengers(entities: Iterable[Entity]) -> list[Entity]:
+    return [each for entity in entities for each in (entity, *with_passengers(entity.passengers))]

@@ -1,0 +1,123 @@
+"""A world's block states, each with the small number that its cells hold."""
+
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.errors import InputError, LimitError, UnknownNameError, warn
+from blockray.game.custom import CustomBlock, customise
+from blockray.game.registry import registry
+from blockray.game.states import BlockState, parse_state
+from blockray.game.versions import Version
+
+AIR = 0
+UNKNOWN = 1  # a cell of a chunk that is absent, unfinished or damaged
+MAX_STATES = 1 << 16
+_MAX_TABLES = 32
+
+_Scalar = TypeVar("_Scalar", bound=np.generic)
+
+
+class Palette:
+    """Only ever grows, so an id keeps its meaning and copies of a world can share one."""
+
+    def __init__(self, version: Version, custom: Sequence[CustomBlock] = ()) -> None:
+        self.version = version
+        self.custom = tuple(custom)
+        self.states: list[BlockState] = []
+        self._ids: dict[BlockState | str, int] = {}
+        self._reported = {"blockray:unknown"}
+        self._unreported: set[str] = set()
+        self._tables: dict[object, tuple[NDArray[Any], int]] = {}
+        self._lock = threading.RLock()
+        for name in ("minecraft:air", "blockray:unknown"):
+            self.add(registry(version).stored(name, {}, version.data_version))
+
+    def add(self, state: BlockState) -> int:
+        """The id of a state that is already this version's own."""
+        with self._lock:
+            if state not in self._ids:
+                if len(self.states) == MAX_STATES:
+                    raise LimitError(f"a world holds at most {MAX_STATES:,} distinct block states")
+                state = customise(state, self.custom) if self.custom else state
+                self._ids[state] = len(self.states)
+                self.states.append(state)
+                if not state.known and state.name not in self._reported:
+                    self._unreported.add(state.name)
+            return self._ids[state]
+
+    def resolve(self, block: BlockState | str) -> int:
+        """The id of a block as a user gives it: in any version's spelling, or a custom block."""
+        if not isinstance(block, BlockState | str):
+            raise InputError(f"a block must be a state or its text, such as 'stone', not {block!r}")
+        if block not in self._ids:
+            self._ids[block] = self.add(self._own_state(block))
+        return self._ids[block]
+
+    def _own_state(self, block: BlockState | str) -> BlockState:
+        blocks = registry(self.version)
+        try:
+            return blocks.state(str(block))
+        except UnknownNameError:
+            if isinstance(block, BlockState):
+                return block
+            state = blocks.stored(*parse_state(block), self.version.data_version)
+            if state in self._ids or (not state.known and customise(state, self.custom).known):
+                return state
+            raise
+
+    def with_custom(self, custom: Sequence[CustomBlock]) -> "Palette":
+        """The same ids, with more custom blocks applied."""
+        palette = Palette(self.version, (*self.custom, *custom))
+        palette._reported = set(self._reported)
+        for state in self.states:
+            palette.add(state)
+        return palette
+
+    def report_unknown_blocks(self) -> None:
+        """Warn, once for each name, about the blocks that the tables lack."""
+        if not self._unreported:
+            return
+        with self._lock:
+            names = sorted(self._unreported)
+            self._reported.update(names)
+            self._unreported.clear()
+        listed = ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
+        warn(
+            f"Minecraft {self.version} has no {listed}. A block that no version has is taken as "
+            "a full cube of resistance 6; describe it with --blocks FILE.toml (blocks=)"
+        )
+
+    def table(
+        self, describe: Callable[[BlockState], object], dtype: type[_Scalar]
+    ) -> NDArray[_Scalar]:
+        """`describe(state)` by id, kept for as long as an equal `describe` is passed.
+
+        It spans every possible id, so that no cell can make a kernel read past its end.
+        """
+        values, done = self._tables.get(describe, (None, 0))
+        if values is not None and done == len(self.states):
+            return values
+        with self._lock:
+            if values is None:
+                values = np.zeros(MAX_STATES, dtype)
+                if len(self._tables) >= _MAX_TABLES:
+                    del self._tables[next(iter(self._tables))]
+            states = self.states[done:]
+            values[done : done + len(states)] = [describe(state) for state in states]
+            self._tables[describe] = values, done + len(states)
+        return values
+
+    def __getstate__(self) -> dict[str, object]:
+        return {**self.__dict__, "_tables": {}, "_lock": None}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        self.__dict__.update(state, _lock=threading.RLock())
+
+
+def is_block(state: BlockState) -> bool:
+    """Neither air nor the mark of an unknown chunk."""
+    return not state.is_air and state.name != "blockray:unknown"

@@ -1,0 +1,29 @@
+"""What a world needs from a save in order to decode it only where queries reach."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.world.coordinates import Cell, ChunkPosition
+from blockray.world.entity import Entity
+from blockray.world.palette import Palette
+
+# 4096 palette ids at x + 16·z + 256·y, or the one id that fills the section.
+Section = NDArray[np.uint16] | int
+BlockEntities = dict[Cell, Mapping[str, Any]]
+
+
+class ChunkSource(Protocol):
+    """Read-only, picklable, and safe to call from several threads."""
+
+    def positions(self) -> Sequence[ChunkPosition]:
+        """Every chunk that the save has a record of, finished or not."""
+
+    def sections(self, position: ChunkPosition, palette: Palette) -> Mapping[int, Section] | None:
+        """By section y, those left out being air. None if absent, unfinished or damaged."""
+
+    def entities(self, position: ChunkPosition) -> Sequence[Entity]: ...
+
+    def block_entities(self, position: ChunkPosition) -> BlockEntities: ...

@@ -1,0 +1,320 @@
+"""Blocks and entities in space."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any, Literal
+from weakref import WeakSet
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from blockray.errors import InputError, LimitError
+from blockray.files import PathLike
+from blockray.game.custom import CustomBlock
+from blockray.game.rules import Rules, rules_for
+from blockray.game.states import BlockState
+from blockray.game.versions import LATEST, Version, version
+from blockray.world import boxes
+from blockray.world.contents import Contents
+from blockray.world.coordinates import (
+    Box,
+    ChunkPosition,
+    as_box,
+    as_cell,
+    box_size,
+    chunks_of,
+    enclosing,
+)
+from blockray.world.entity import Entity
+from blockray.world.file_info import FileInfo
+from blockray.world.grid import Grid
+from blockray.world.palette import MAX_STATES, Palette, is_block
+from blockray.world.source import BlockEntities, ChunkSource
+from blockray.world.store import SectionStore
+
+MAX_BOX_CELLS = 1 << 30
+MAX_BOX_SECTIONS = 1 << 19
+
+
+class World:
+    """Sparse blocks and entities, under one game version's rules.
+
+    `height` is the lowest and highest y to build at: by default the version's overworld, and
+    None for no limit. `surround` fills every cell that nothing else does.
+    """
+
+    def __init__(
+        self,
+        mc: str | Version = LATEST,
+        *,
+        height: tuple[int, int] | Literal["overworld"] | None = "overworld",
+        surround: BlockState | str = "air",
+        blocks: Iterable[CustomBlock] = (),
+        source: ChunkSource | None = None,
+    ) -> None:
+        self.version = version(mc)
+        self.rules: Rules = rules_for(self.version)
+        self.height = self.rules.blocks.overworld_y if height == "overworld" else _checked(height)
+        self.difficulty: str | None = None
+        self.game_rules: dict[str, bool] = {}
+        self.file: FileInfo | None = None
+        # All that has been built or opened; None while that is nothing, and for a save.
+        self.bounds: Box | None = None
+        palette = Palette(self.version, _custom_blocks(blocks))
+        bottom, top = self.height or (0, 0)
+        store = SectionStore(palette, palette.resolve(surround), source, (bottom >> 4, top >> 4))
+        self._contents = Contents(source)
+        self._snapshot: World | None = None
+        self._adopt(store)
+
+    @classmethod
+    def from_array(
+        cls,
+        ids: ArrayLike,
+        palette: Sequence[BlockState | str],
+        *,
+        mc: str | Version = LATEST,
+        origin: Iterable[int] = (0, 0, 0),
+        blocks: Iterable[CustomBlock] = (),
+    ) -> "World":
+        """A world with no build height, from indices into `palette` laid out [x, y, z]."""
+        world = cls(mc, height=None, blocks=blocks)
+        world.paste(ids, palette, origin)
+        return world
+
+    def __repr__(self) -> str:
+        extent = "" if self.bounds is None else f" from {self.bounds[0]} to {self.bounds[1]}"
+        return f"<World {self.version}{extent}>"
+
+    # Reading
+
+    @property
+    def palette(self) -> Palette:
+        """`palette.states[id]` is the state for an id in an array that this world gave."""
+        return self._store.palette
+
+    @property
+    def surround(self) -> BlockState:
+        return self.palette.states[self._store.surround]
+
+    @property
+    def source(self) -> ChunkSource | None:
+        return self._store.source
+
+    @property
+    def entities(self) -> list[Entity]:
+        """A list to read or change. For a save, this reads every chunk's entities."""
+        return self._contents.entities
+
+    @property
+    def block_entities(self) -> BlockEntities:
+        """Their NBT by cell. For a save, this reads every chunk."""
+        return self._contents.block_entities
+
+    def entities_near(self, box: Box) -> list[Entity]:
+        """Those in the chunks that a box touches, without reading the rest of a save."""
+        return self._contents.entities_near(box)
+
+    def block_entities_in(self, box: Box) -> BlockEntities:
+        return self._contents.block_entities_in(box)
+
+    def __getitem__(self, cell: Iterable[int]) -> BlockState:
+        x, y, z = as_cell(cell)
+        cells = self._store.read((x >> 4, y >> 4, z >> 4))
+        return self.palette.states[cells[(x & 15) + 16 * (z & 15) + 256 * (y & 15)]]
+
+    def ids_in(self, corner: Iterable[int], opposite: Iterable[int]) -> NDArray[np.uint16]:
+        """The palette ids of a box, corners included, indexed [x, y, z]."""
+        return boxes.read_box(self._store, _limited(as_box(corner, opposite)))
+
+    def ids_at(self, cells: NDArray[np.integer[Any]]) -> NDArray[np.uint16]:
+        """The palette ids of (N, 3) cells."""
+        ids = np.empty(len(cells), np.uint16)
+        for section, which, places in boxes.by_section(cells.astype(np.int64)):
+            ids[which] = self._store.read(section)[places]
+        return ids
+
+    def count(self, progress: Callable[[int, int], None] | None = None) -> dict[str, int]:
+        """Blocks by name, commonest first. Air is left out, and so is what surrounds `bounds`."""
+        totals = np.zeros(MAX_STATES, np.int64)
+        chunks = len(self.source.positions()) if self.source and progress else 0
+        last, done = None, 0
+        for (x, _, z), content in self._store.sections():
+            if isinstance(content, np.ndarray):
+                counts = np.bincount(content)
+                totals[: len(counts)] += counts
+            else:
+                totals[content] += 4096
+            if progress and chunks and (x, z) != last:
+                last, done = (x, z), done + 1
+                progress(min(done, chunks), chunks)
+        if self.bounds and not self.source:
+            totals[self._store.surround] += math.prod(box_size(self.bounds)) - totals.sum()
+        self.palette.report_unknown_blocks()
+        names: Counter[str] = Counter()
+        for state, total in zip(self.palette.states, totals, strict=False):
+            if total and is_block(state):
+                names[state.name] += int(total)
+        return dict(sorted(names.items(), key=lambda entry: (-entry[1], entry[0])))
+
+    def grid(self, box: Box | None = None, chunks: Collection[ChunkPosition] = ()) -> Grid:
+        """The blocks as kernels read them, with a box or some chunks loaded."""
+        store = self._store
+        return store.grid(chunks_of(box) if box and store.source else chunks)
+
+    # Editing
+
+    def __setitem__(self, cell: Iterable[int], block: BlockState | str) -> None:
+        x, y, z = cell = as_cell(cell)
+        state = self.palette.resolve(block)
+        store = self._begin_edit((cell, cell))
+        cells = store.edit((x >> 4, y >> 4, z >> 4))
+        place = (x & 15) + 16 * (z & 15) + 256 * (y & 15)
+        if self.palette.states[cells[place]].name != self.palette.states[state].name:
+            self._contents.remove_block_entities([cell])
+        cells[place] = state
+
+    def fill(self, corner: Iterable[int], opposite: Iterable[int], block: BlockState | str) -> None:
+        """Set every cell of a box, corners included."""
+        box = _limited(as_box(corner, opposite))
+        state = self.palette.resolve(block)
+        boxes.fill_box(self._begin_edit(box), box, state)
+        self._contents.remove_block_entities(self.block_entities_in(box))
+
+    def set_cells(self, cells: ArrayLike, block: BlockState | str) -> None:
+        """Set (N, 3) cells to one block."""
+        cells = np.asarray(cells)
+        state = self.palette.resolve(block)
+        if cells.size == 0:
+            return
+        if cells.ndim != 2 or cells.shape[1] != 3 or cells.dtype.kind not in "iu":
+            raise InputError(f"cells must be (N, 3) integers, not {cells.shape} of {cells.dtype}")
+        store = self._begin_edit(as_box(cells.min(axis=0), cells.max(axis=0)))
+        for section, _, places in boxes.by_section(cells.astype(np.int64)):
+            store.edit(section)[places] = state
+        self._contents.remove_block_entities_at(cells)
+
+    def paste(
+        self,
+        ids: ArrayLike,
+        palette: Sequence[BlockState | str],
+        origin: Iterable[int] = (0, 0, 0),
+        *,
+        where: NDArray[np.bool_] | None = None,
+    ) -> None:
+        """Write indices into `palette`, laid out [x, y, z] from `origin`; `where` masks them."""
+        ids = np.asarray(ids)
+        if ids.ndim != 3 or ids.dtype.kind not in "iub":
+            raise InputError(f"ids must be a 3-D array of integers, not {ids.shape} of {ids.dtype}")
+        if where is not None and np.shape(where) != ids.shape:
+            raise InputError(f"where has shape {np.shape(where)}, but ids has {ids.shape}")
+        if ids.size == 0:
+            return
+        for index in (int(ids.min()), int(ids.max())):
+            if not 0 <= index < len(palette):
+                raise InputError(f"index {index} is not in a palette of {len(palette)} blocks")
+        low = as_cell(origin, "the origin")
+        box = _limited(as_box(low, np.add(low, ids.shape) - 1))
+        own = np.array([self.palette.resolve(block) for block in palette], np.uint16)
+        own_ids = own[ids.view(np.uint8) if ids.dtype.kind == "b" else ids]
+        boxes.write_box(self._begin_edit(box), box, own_ids, where)
+        self._contents.remove_block_entities(
+            cell
+            for cell in self.block_entities_in(box)
+            if where is None or where[tuple(np.subtract(cell, low))]
+        )
+        self.palette.report_unknown_blocks()
+
+    def define(self, *blocks: CustomBlock) -> None:
+        """Give custom blocks their shapes and resistance, in cells already set and from now on."""
+        palette = self.palette.with_custom(_custom_blocks(blocks))
+        self._own_store().palette = palette
+
+    def _begin_edit(self, box: Box) -> SectionStore:
+        if self.height and not self.height[0] <= box[0][1] <= box[1][1] <= self.height[1]:
+            y = box[0][1] if box[0][1] < self.height[0] else box[1][1]
+            raise LimitError(
+                f"y = {y} is outside the build height, {self.height[0]} to {self.height[1]}"
+            )
+        if self.source is None:
+            self.bounds = enclosing(self.bounds, box)
+        return self._own_store()
+
+    # Copies
+
+    def copy(self) -> "World":
+        """An independent world. It is cheap: the two share each section until one edits it."""
+        other = World.__new__(World)
+        vars(other).update(vars(self), _snapshot=None)
+        other.game_rules = dict(self.game_rules)
+        other._contents = self._contents.copy()
+        self._sharers.add(other)
+        return other
+
+    __copy__ = copy
+
+    def snapshot(self) -> "World":
+        """The world as it is now, for a result to read later. It must not be edited."""
+        kept = self._snapshot
+        if (
+            kept is None
+            or not kept._contents.has_same_entities(self._contents)
+            or kept.game_rules != self.game_rules
+            or kept.difficulty != self.difficulty
+            or kept.height != self.height
+        ):
+            kept = self._snapshot = self.copy()
+        return kept
+
+    def _adopt(self, store: SectionStore) -> None:
+        self._store = store
+        self._sharers = WeakSet([self])
+
+    def _own_store(self) -> SectionStore:
+        self._snapshot = None  # unless a result holds it, it goes, and nothing need be copied
+        if len(self._sharers) > 1:
+            self._sharers.discard(self)
+            self._adopt(self._store.fork())
+        return self._store
+
+    def __getstate__(self) -> dict[str, object]:
+        return {**vars(self), "_snapshot": None, "_sharers": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._adopt(self._store.fork())  # worlds pickled together arrive with one store
+
+    def save(self, path: PathLike, *, force: bool = False, box: Box | None = None) -> None:
+        """Write `box`, or else `bounds`, as the kind of schematic that the suffix names."""
+        from blockray.formats.saving import save_world
+
+        save_world(self, path, force=force, box=box)
+
+
+def _checked(height: tuple[int, int] | None) -> tuple[int, int] | None:
+    match height:
+        case None:
+            return None
+        case (int(bottom), int(top)) if bottom <= top:
+            return bottom, top
+    raise InputError(f"height must be the lowest and highest y, or None, not {height!r}")
+
+
+def _custom_blocks(blocks: Iterable[CustomBlock]) -> list[CustomBlock]:
+    blocks = list(blocks)
+    for block in blocks:
+        if not isinstance(block, CustomBlock):
+            raise InputError(f"a custom block must be a br.CustomBlock, not {block!r}")
+    return blocks
+
+
+def _limited(box: Box) -> Box:
+    size = box_size(box)
+    sections = math.prod((high >> 4) - (low >> 4) + 1 for low, high in zip(*box, strict=True))
+    if math.prod(size) > MAX_BOX_CELLS or sections > MAX_BOX_SECTIONS:
+        raise LimitError(
+            f"a box of {size[0]}×{size[1]}×{size[2]} is past the limit of {MAX_BOX_CELLS:,} cells "
+            f"in {MAX_BOX_SECTIONS:,} sections; use a smaller one"
+        )
+    return box
