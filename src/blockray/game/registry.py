@@ -3,17 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
 
-import numpy as np
-
 from blockray.errors import UnknownNameError, unknown_name
 from blockray.game import spellings, tables
 from blockray.game.rules import rules_for
 from blockray.game.states import (
-    FLUID_RESISTANCE,
+    AIRS,
     VANILLA,
     BlockState,
     Fluid,
     namespaced,
+    paid_resistance,
     parse_state,
 )
 from blockray.game.tables import BlockType
@@ -23,7 +22,6 @@ UNKNOWN_RESISTANCE = 6.0
 
 # Shape 0 is empty and shape 1 is the full cube.
 _UNKNOWN = BlockType({}, {}, UNKNOWN_RESISTANCE, [1], [1], [0], [1], None)
-_AIRS = frozenset(VANILLA + name for name in ("air", "cave_air", "void_air"))
 _ALWAYS_WET = frozenset(
     VANILLA + name for name in ("kelp", "kelp_plant", "seagrass", "tall_seagrass", "bubble_column")
 )
@@ -48,7 +46,7 @@ class Registry:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """Every block's name, sorted."""
-        return tuple(name for name in tables.block_names() if self._lookup(name))
+        return tuple(name for name in tables.block_names() if tables.block_type(name, self.version))
 
     def properties(self, name: str) -> dict[str, tuple[str, ...]]:
         """Each of a block's properties with its values, in the game's order."""
@@ -84,8 +82,8 @@ class Registry:
         if data_version is not None:
             wanted = self.version.data_version
             name, properties = spellings.upgrade(name, properties, data_version, wanted)
-        name, properties = spellings.respell(name, properties, self._lookup)
-        block = self._lookup(name)
+        name, properties = spellings.respell(name, properties, self.version)
+        block = tables.block_type(name, self.version)
         if block is None:
             return self._foreign(name, properties)
         if not block.accepts(properties):
@@ -100,14 +98,11 @@ class Registry:
                 return self._build(name, block, properties, known=True)
         return self._shared(name, block, block.state_index(properties), properties)
 
-    def _lookup(self, name: str) -> BlockType | None:
-        return tables.block_type(name, self.version)
-
     def _resolve(
         self, name: str, properties: Mapping[str, str]
     ) -> tuple[str, dict[str, str], BlockType]:
-        own_name, properties = spellings.respell(name, properties, self._lookup)
-        block = self._lookup(own_name)
+        own_name, properties = spellings.respell(name, properties, self.version)
+        block = tables.block_type(own_name, self.version)
         if block is not None:
             return own_name, properties, block
         if releases := versions_with(name, {}, partial=True):
@@ -140,22 +135,20 @@ class Registry:
         index = block.state_index(properties)
         properties = {**block.defaults, **properties}
         fluid = self._fluid(name, properties)
-        paid = max(block.resistance, FLUID_RESISTANCE) if fluid else block.resistance
-        if self._rules.resistance_times_five:
-            paid = float(np.float32(paid) * np.float32(5) / np.float32(5))
         return BlockState(
             name=name,
             properties=properties,
             resistance=block.resistance,
-            effective_resistance=paid,
+            effective_resistance=paid_resistance(block.resistance, fluid, self.version),
             outline=tables.shape(_entry(block.outlines, index)),
             collision=tables.shape(_entry(block.collisions, index)),
             interaction=tables.shape(_entry(block.interactions, index)),
-            is_air=name in _AIRS,
+            is_air=name in AIRS,
             fluid=fluid,
             offset=block.offset,
             is_opaque_cube=bool(_entry(block.opaque, index)),
             known=known,
+            version=self.version,
         )
 
     def _fluid(self, name: str, properties: Mapping[str, str]) -> Fluid | None:

@@ -1,13 +1,15 @@
 """How the same block state is spelt in different releases."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from blockray.game.states import VANILLA
-from blockray.game.tables import BlockType
+from blockray.game.tables import block_type
+from blockray.game.versions import Version
 
 Spelling = tuple[str, dict[str, str]]
 
 _SIDES = ("north", "east", "south", "west")
+_CAULDRON, _WATER_CAULDRON = "minecraft:cauldron", "minecraft:water_cauldron"
 _SMOOTH_SLAB_SINCE = 1802
 _WIRE_CROSS_SINCE = 2531
 
@@ -54,38 +56,35 @@ _SYNONYMS: dict[str, list[tuple[tuple[str, str], ...]]] = {
 }
 
 
-def respell(
-    name: str, properties: Mapping[str, str], lookup: Callable[[str], BlockType | None]
-) -> Spelling:
-    """Any release's spelling as that of the release whose blocks `lookup` gives.
+def respell(name: str, properties: Mapping[str, str], release: Version) -> Spelling:
+    """Any release's spelling as this release's. What this one cannot say is left as it is."""
+    name, choices = meanings(name, properties, release)
+    return name, {key: values[0] for key, values in choices.items()}
 
-    What that release cannot say is left as it is.
-    """
-    properties = dict(properties)
-    if (
-        name == "minecraft:cauldron"
-        and "level" in properties
-        and lookup("minecraft:water_cauldron")
-    ):
+
+def meanings(
+    name: str, properties: Mapping[str, str], release: Version
+) -> tuple[str, dict[str, tuple[str, ...]]]:
+    """The name in this release, and for each property the values that can be meant, best first."""
+    choices: dict[str, tuple[str, ...]] = {}
+    if name == _CAULDRON and "level" in properties and block_type(_WATER_CAULDRON, release):
         if properties["level"] == "0":
-            del properties["level"]
+            properties = {key: value for key, value in properties.items() if key != "level"}
         else:
-            name = "minecraft:water_cauldron"
-    block = lookup(name)
+            name = _WATER_CAULDRON
+    block = block_type(name, release)
     if block is None and name in _OTHER_NAME:
-        if name == "minecraft:water_cauldron":
-            properties.setdefault("level", "1")
+        if name == _WATER_CAULDRON:
+            choices["level"] = ("1", "2", "3")
         name = _OTHER_NAME[name]
-        block = lookup(name)
-    if block is None or block.accepts(properties):
-        return name, properties
-    return name, dict(
-        next(
-            (pair for pair in _synonyms(name, given) if pair[1] in block.values.get(pair[0], ())),
-            given,
-        )
-        for given in properties.items()
-    )
+        block = block_type(name, release)
+    for key, value in properties.items():
+        if block is None or value in block.values.get(key, ()):
+            choices[key] = (value,)
+        else:
+            same = [(k, v) for k, v in _synonyms(name, (key, value)) if block.accepts({k: v})]
+            choices[same[0][0] if same else key] = tuple(v for _, v in same) or (value,)
+    return name, choices
 
 
 def upgrade(name: str, properties: Mapping[str, str], written: int, wanted: int) -> Spelling:
@@ -106,7 +105,6 @@ def upgrade(name: str, properties: Mapping[str, str], written: int, wanted: int)
 
 
 def _synonyms(name: str, pair: tuple[str, str]) -> Iterator[tuple[str, str]]:
-    yield pair
     for ending, groups in _SYNONYMS.items():
         if name.endswith(ending):
             for group in groups:

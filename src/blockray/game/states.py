@@ -9,10 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from blockray.errors import InputError
+from blockray.game.rules import rules_for
+from blockray.game.versions import Version
 
 Boxes = NDArray[np.float64]  # (N, 6): x0, y0, z0, x1, y1, z1, in blocks
 
 VANILLA = "minecraft:"
+AIRS = frozenset(VANILLA + name for name in ("air", "cave_air", "void_air"))
 FLUID_RESISTANCE = 100.0
 
 _STATE = re.compile(r"([^\s\[\]]+)\s*(?:\[([^\[\]]*)\])?")
@@ -78,6 +81,7 @@ class BlockState:
     offset: Offset | None
     is_opaque_cube: bool  # an explosion's fire can stand on it
     known: bool  # false for a block that this version lacks
+    version: Version
     _text: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -107,6 +111,16 @@ class BlockState:
         for item, value in zip(fields(self), values, strict=True):
             kept = frozen_boxes(value) if isinstance(value, np.ndarray) else value
             object.__setattr__(self, item.name, kept)
+
+
+def paid_resistance(resistance: float, fluid: Fluid | None, release: Version) -> float:
+    """What an explosion's ray pays for a block of this resistance."""
+    rules = rules_for(release).blocks
+    if fluid and rules.fluids_add_resistance:
+        return max(resistance, FLUID_RESISTANCE)
+    if rules.resistance_times_five:
+        return float(np.float32(resistance) * np.float32(5) / np.float32(5))
+    return resistance
 
 
 def namespaced(name: str) -> str:

@@ -1,0 +1,202 @@
+"""Blocks that the user describes: a mod's, or changed vanilla ones."""
+
+import numbers
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from blockray import files
+from blockray.errors import FileError, InputError, LimitError, unknown_name
+from blockray.game import tables
+from blockray.game.patterns import check_vanilla, describes
+from blockray.game.states import (
+    AIRS,
+    FULL_CUBE,
+    NO_BOXES,
+    BlockState,
+    Boxes,
+    Properties,
+    format_state,
+    frozen_boxes,
+    paid_resistance,
+    parse_state,
+)
+
+MAX_BOXES = 512  # in one shape
+MAX_OVERHANG = 1.0  # how far a box may reach out of its cell, in blocks
+MAX_RESISTANCE = 1e12
+MAX_FILE_BYTES = 16 << 20
+
+_NAMED_SHAPES = {"full": FULL_CUBE, "empty": NO_BOXES}
+_KEYS = ("resistance", "outline", "collision")
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class CustomBlock:
+    """The shapes and resistance of every state that has this name and these properties.
+
+    A shape is boxes (x0, y0, z0, x1, y1, z1) in blocks, or "full" or "empty".
+    """
+
+    state: str
+    outline: Boxes | None
+    collision: Boxes | None
+    resistance: float | None
+    name: str = field(init=False)
+    properties: Mapping[str, str] = field(init=False)
+
+    def __init__(
+        self,
+        state: str | BlockState,
+        *,
+        outline: ArrayLike | None = None,
+        collision: ArrayLike | None = None,
+        resistance: float | None = None,
+    ) -> None:
+        name, properties = _target(str(state) if isinstance(state, BlockState) else state)
+        text = format_state(name, properties)
+        vars(self).update(
+            state=text,
+            outline=None if outline is None else _shape(outline, f"{text}: outline"),
+            collision=None if collision is None else _shape(collision, f"{text}: collision"),
+            resistance=None if resistance is None else _resistance(resistance, text),
+            name=name,
+            properties=properties,
+        )
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, CustomBlock):
+            return NotImplemented
+        return self.state == other.state and _given(self) == _given(other)
+
+    def __hash__(self) -> int:
+        return hash(self.state)
+
+    def __repr__(self) -> str:
+        given = "".join(f", {key}={value}" for key, value in _given(self).items())
+        return f"CustomBlock({self.state!r}{given})"
+
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        return partial(CustomBlock, **_given(self)), (self.state,)
+
+    def matches(self, state: BlockState) -> bool:
+        return describes(self.name, self.properties, state)
+
+
+def customise(state: BlockState, blocks: Sequence[CustomBlock]) -> BlockState:
+    """A state with each value taken from the most specific block that matches it and gives one.
+
+    Of equally specific blocks, the later wins.
+    """
+    matching = sorted((b for b in blocks if b.matches(state)), key=lambda b: len(b.properties))
+    if not matching:
+        return state
+    changes: dict[str, Any] = {
+        key: value for b in matching for key in _KEYS if (value := getattr(b, key)) is not None
+    }
+    if "resistance" in changes:
+        paid = paid_resistance(changes["resistance"], state.fluid, state.version)
+        changes["effective_resistance"] = paid
+    if "outline" in changes:
+        is_cube = np.array_equal(changes["outline"], FULL_CUBE)
+        changes |= {"is_opaque_cube": state.is_opaque_cube and is_cube, "interaction": NO_BOXES}
+        if not state.known:
+            changes.setdefault("collision", changes["outline"])
+    return replace(state, known=True, **changes)
+
+
+def read_blocks(path: files.PathLike) -> list[CustomBlock]:
+    """The blocks in a TOML file with one table, such as ["mymod:oven[lit=true]"], for each."""
+    text = files.decode_text(files.read_bytes(path, limit=MAX_FILE_BYTES))
+    try:
+        entries = tomllib.loads(text)
+    except (ValueError, RecursionError) as cause:
+        raise FileError(
+            f"{path}: not valid TOML: {cause}. "
+            'Start each block with its name in quotes and brackets, like ["mymod:oven"]'
+        ) from None
+    blocks = []
+    for state, given in entries.items():
+        try:
+            if not isinstance(given, dict):
+                raise InputError('must stand under a heading like ["mymod:oven"]')
+            if unknown := [key for key in given if key not in _KEYS]:
+                raise unknown_name("key", unknown[0], _KEYS)
+            blocks.append(CustomBlock(state, **given))
+        except InputError as cause:
+            raise type(cause)(f"{path}: entry {state!r}: {cause}") from None
+    return blocks
+
+
+def format_blocks(blocks: Iterable[CustomBlock]) -> str:
+    """The text of a file that `read_blocks` reads. Blocks for the same states are merged."""
+    entries: dict[str, dict[str, Any]] = {}
+    for block in blocks:
+        entries[block.state] = entries.pop(block.state, {}) | _given(block)
+    return "\n".join(
+        f'["{state}"]\n' + "".join(f"{key} = {_toml(value)}\n" for key, value in given.items())
+        for state, given in entries.items()
+    )
+
+
+def _given(block: CustomBlock) -> dict[str, Any]:
+    values = {key: getattr(block, key) for key in _KEYS}
+    return {key: np.asarray(value).tolist() for key, value in values.items() if value is not None}
+
+
+def _toml(value: float | list[list[float]]) -> str:
+    if not isinstance(value, list):
+        return str(np.float32(value))
+    boxes = [", ".join(repr(side).removesuffix(".0") for side in box) for box in value]
+    if len(boxes) > 1:
+        return "[\n" + "".join(f"    [{box}],\n" for box in boxes) + "]"
+    return f"[[{boxes[0]}]]" if boxes else "[]"
+
+
+def _target(text: str) -> tuple[str, Properties]:
+    name, properties = parse_state(text)
+    if name in AIRS:
+        raise InputError(f"{name} cannot be customised; give the block another name")
+    # Spelling out the namespace allows a vanilla block that is newer than the tables.
+    if ":" not in text or tables.block_history(name):
+        check_vanilla(name, properties)
+    return name, Properties(sorted(properties.items()))
+
+
+def _resistance(given: object, state: str) -> float:
+    is_number = isinstance(given, numbers.Real) and not isinstance(given, bool)
+    if not (is_number and 0 <= given <= MAX_RESISTANCE):  # type: ignore[operator]
+        raise InputError(
+            f"{state}: resistance must be a number from 0 to {MAX_RESISTANCE:g}, not {given!r}"
+        )
+    return float(np.float32(given))  # type: ignore[arg-type]
+
+
+def _shape(given: ArrayLike, label: str) -> Boxes:
+    if isinstance(given, str) and given in _NAMED_SHAPES:
+        return _NAMED_SHAPES[given]
+    try:
+        array = np.asarray(given)
+    except ValueError:
+        array = np.asarray(None)
+    if array.shape == (0,):
+        return NO_BOXES
+    if array.dtype.kind not in "iuf" or array.ndim > 2 or array.shape[-1:] != (6,):
+        raise InputError(f'{label} must be boxes [x0, y0, z0, x1, y1, z1], "full" or "empty"')
+    boxes = frozen_boxes(array + 0.0)
+    if len(boxes) > MAX_BOXES:
+        raise LimitError(f"{label} has {len(boxes)} boxes; the limit is {MAX_BOXES}")
+    for box in boxes.tolist():
+        if not all(low < high for low, high in zip(box[:3], box[3:], strict=True)):
+            raise InputError(f"{label}: the box {box} needs x0 < x1, y0 < y1 and z0 < z1")
+        if min(box) < -MAX_OVERHANG or max(box) > 1 + MAX_OVERHANG:
+            raise LimitError(
+                f"{label}: the box {box} must lie between {-MAX_OVERHANG:g} and "
+                f"{1 + MAX_OVERHANG:g}; boxes are in blocks, so divide pixels by 16"
+            )
+    return boxes
