@@ -11,6 +11,7 @@ UNLOADED = -1  # in place of a slot: load the section's chunk, and ask again
 FREE = -2  # in place of a slot: an unused row of the index
 # In place of a section y: the row for a loaded chunk, giving the slot of its unlisted sections.
 WHOLE_CHUNK = 1 << 30
+FAR = 1 << 30  # beyond every cell
 
 
 class Grid(NamedTuple):
@@ -21,6 +22,7 @@ class Grid(NamedTuple):
     unlisted: int  # the slot of sections not in `rows`, or UNLOADED in a save
     bottom: int  # a save's lowest and highest section y; beyond them is air
     top: int
+    span: tuple[int, int, int, int, int, int]  # the lowest and highest cell that may not be air
 
 
 def first_row(x: int, y: int, z: int) -> int:

@@ -1,7 +1,7 @@
 """A world's block states, each with the small number that its cells hold."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,6 +19,7 @@ MAX_STATES = 1 << 16
 _MAX_TABLES = 32
 
 _Scalar = TypeVar("_Scalar", bound=np.generic)
+_Derived = TypeVar("_Derived")
 
 
 class Palette:
@@ -32,6 +33,7 @@ class Palette:
         self._reported = {"blockray:unknown"}
         self._unreported: set[str] = set()
         self._tables: dict[object, tuple[NDArray[Any], int]] = {}
+        self._derived: dict[Hashable, Any] = {}
         self._lock = threading.RLock()
         for name in ("minecraft:air", "blockray:unknown"):
             self.add(registry(version).stored(name, {}, version.data_version))
@@ -111,8 +113,18 @@ class Palette:
             self._tables[describe] = values, done + len(states)
         return values
 
+    def derived(self, key: Hashable, make: Callable[[], _Derived]) -> _Derived:
+        """`make()`, kept with the palette for as long as an equal `key` is passed."""
+        kept: _Derived | None = self._derived.get(key)
+        if kept is None:
+            with self._lock:
+                if len(self._derived) >= _MAX_TABLES:
+                    del self._derived[next(iter(self._derived))]
+                kept = self._derived[key] = make()
+        return kept
+
     def __getstate__(self) -> dict[str, object]:
-        return {**self.__dict__, "_tables": {}, "_lock": None}
+        return {**self.__dict__, "_tables": {}, "_derived": {}, "_lock": None}
 
     def __setstate__(self, state: dict[str, object]) -> None:
         self.__dict__.update(state, _lock=threading.RLock())

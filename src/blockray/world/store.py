@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from blockray.world.coordinates import Cell, ChunkPosition
+from blockray.world.coordinates import Box, Cell, ChunkPosition, enclosing
 from blockray.world.grid import (
     AIR_SLOT,
+    FAR,
     FREE,
     UNKNOWN_SLOT,
     UNLOADED,
@@ -51,6 +52,7 @@ class SectionStore:
         self._cached: dict[ChunkPosition, list[Cell]] = {}  # unedited chunks, least recent first
         self._rows = _empty_rows(0)
         self._unindexed: set[Cell] = set()
+        self._filled: Box | None = None  # around every section that has ever held a block
         self._grid: Grid | None = None
         for state in (AIR, UNKNOWN, surround):
             self._uniform_slot(state)
@@ -74,7 +76,8 @@ class SectionStore:
             if self._grid is None:
                 self._index()
                 unlisted = UNLOADED if self.source else self._uniform_slots[self.surround]
-                self._grid = Grid(self._pool.cells, self._rows, unlisted, *self._section_range)
+                bottom, top = self._section_range
+                self._grid = Grid(self._pool.cells, self._rows, unlisted, bottom, top, self._span())
             return self._grid
 
     def read(self, section: Cell) -> NDArray[np.uint16]:
@@ -160,7 +163,15 @@ class SectionStore:
     def _assign(self, section: Cell, slot: int) -> None:
         self._slots[section] = slot
         self._unindexed.add(section)
+        if slot != AIR_SLOT and self.source is None:
+            self._filled = enclosing(self._filled, (section, section))
         self._grid = None
+
+    def _span(self) -> tuple[int, int, int, int, int, int]:
+        if self.source is None and self.surround == AIR:
+            (x0, y0, z0), (x1, y1, z1) = self._filled or ((0, 0, 0), (0, 0, 0))
+            return 16 * x0, 16 * y0, 16 * z0, 16 * x1 + 15, 16 * y1 + 15, 16 * z1 + 15
+        return -FAR, -FAR, -FAR, FAR, FAR, FAR
 
     def _uniform_slot(self, state: int) -> int:
         if state not in self._uniform_slots:

@@ -1,0 +1,156 @@
+"""Tracing arrays of rays: in blocks, on several threads, loading a save as they go."""
+
+import math
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.jit import kernel
+from blockray.rays.cells import CLEAR, HIT, IN_UNKNOWN, IN_UNLOADED
+from blockray.rays.clipping import along, minus, squared_distance
+from blockray.rays.segments import MAX_RAY_LENGTH, Points, refusal
+from blockray.rays.shapes import Mover, Shapes
+from blockray.rays.walk import FROM_THE_START, cell_at, trace
+from blockray.world.coordinates import COORDINATE_LIMIT, Cell, Point
+from blockray.world.grid import Grid
+from blockray.world.world import World
+
+BLOCK = 1 << 15  # rays traced at a time, which bounds the memory beside the outputs
+_CHUNKS_AT_A_TIME = 256
+_ALL = np.empty(0, np.int64)
+
+
+class Stops(NamedTuple):
+    """Where each of N rays stopped."""
+
+    outcome: NDArray[np.uint8]
+    hit: NDArray[np.bool_]
+    cell: NDArray[np.int32]
+    point: NDArray[np.float64]
+    distance: NDArray[np.float64]
+    face: NDArray[np.int8]
+    state: NDArray[np.uint16]
+
+
+def empty_stops(count: int) -> Stops:
+    empty = np.empty
+    return Stops(
+        empty(count, np.uint8),
+        empty(count, np.bool_),
+        empty((count, 3), np.int32),
+        empty((count, 3)),
+        empty(count),
+        empty(count, np.int8),
+        empty(count, np.uint16),
+    )
+
+
+@kernel
+def point_at(points: NDArray[np.float64], row: int) -> Point:
+    return points[row, 0], points[row, 1], points[row, 2]
+
+
+@kernel
+def _is_allowed(a: Point, b: Point) -> bool:
+    allowed = squared_distance(a, b) <= MAX_RAY_LENGTH**2  # NaN and infinity fail too
+    return allowed and max(abs(a[0]), abs(a[1]), abs(a[2])) <= COORDINATE_LIMIT
+
+
+@kernel
+def _entry_point(cell: Cell, a: Point, b: Point) -> Point:
+    d, share = minus(b, a), 0.0
+    for axis in range(3):
+        if d[axis] != 0:
+            share = max(share, (cell[axis] + (d[axis] < 0) - a[axis]) / d[axis])
+    return along(a, d, min(share, 1.0))
+
+
+@kernel
+def _trace_rays(
+    grid: Grid,
+    shapes: Shapes,
+    mover: Mover,
+    starts: NDArray[np.float64],
+    ends: NDArray[np.float64],
+    waiting: NDArray[np.int64],
+    out: Stops,
+) -> int:
+    """Resume the `waiting` rays, or with none start them all. Gives the first bad ray, or -1."""
+    for index in range(len(waiting) if len(waiting) else len(starts)):
+        ray, resume = index, FROM_THE_START
+        if len(waiting):
+            ray = waiting[index]
+            resume = out.cell[ray, 0] + 0, out.cell[ray, 1] + 0, out.cell[ray, 2] + 0
+        a, b = point_at(starts, ray), point_at(ends, ray)
+        if not _is_allowed(a, b):
+            return ray
+        outcome, cell, state, face, point = trace(grid, shapes, a, b, mover, resume)
+        if outcome == CLEAR:
+            cell = cell_at(b)
+        elif outcome == IN_UNKNOWN:
+            point = _entry_point(cell, a, b)
+        out.outcome[ray], out.hit[ray] = outcome, outcome & HIT != 0
+        out.cell[ray, 0], out.cell[ray, 1], out.cell[ray, 2] = cell
+        out.point[ray, 0], out.point[ray, 1], out.point[ray, 2] = point
+        out.distance[ray] = math.sqrt(squared_distance(point, a))
+        out.face[ray], out.state[ray] = face, state
+    return -1
+
+
+def trace_block(
+    world: World,
+    table: Callable[[], Shapes],
+    mover: Mover,
+    starts: Points,
+    ends: Points,
+    out: Stops,
+    first: int = 0,
+) -> None:
+    """Fill `out` for plain (N, 3) arrays, of which the first is the caller's ray `first`."""
+    bad = _trace_rays(world.grid(), table(), mover, starts, ends, _ALL, out)
+    if bad >= 0:
+        raise refusal(first + bad, starts[bad], ends[bad])
+    if world.source is None:
+        return
+    waiting = np.flatnonzero(out.outcome == IN_UNLOADED)
+    while len(waiting):
+        x, _, z = out.cell[waiting].astype(np.int64).T >> 4
+        _, examples, order = np.unique((x << 32) + z, return_index=True, return_inverse=True)
+        chosen = examples[:_CHUNKS_AT_A_TIME]
+        grid = world.grid(chunks=list(zip(x[chosen].tolist(), z[chosen].tolist(), strict=True)))
+        _trace_rays(grid, table(), mover, starts, ends, waiting[order < _CHUNKS_AT_A_TIME], out)
+        waiting = waiting[out.outcome[waiting] == IN_UNLOADED]
+
+
+def in_parallel(
+    work: Callable[[slice], Any],
+    count: int,
+    size: int,
+    threads: int | None,
+    progress: Callable[[int, int], None] | None = None,
+) -> list[Any]:
+    """`work` for each run of `size` items, in order. An error is that of the first to fail."""
+    parts = [slice(start, min(start + size, count)) for start in range(0, count, size)]
+    threads = min(len(parts), _usable_cores() if threads is None else threads)
+    # A pool that outlived the call would be dead in a forked child.
+    pool = ThreadPoolExecutor(threads) if threads > 1 else None
+    results = []
+    try:
+        for part, result in zip(parts, (pool.map if pool else map)(work, parts), strict=True):
+            results.append(result)
+            if progress:
+                progress(part.stop, count)
+    finally:
+        if pool:
+            pool.shutdown(cancel_futures=True)
+    return results
+
+
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

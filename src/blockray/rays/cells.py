@@ -1,0 +1,169 @@
+"""Kernels that test a segment against the block and the fluid in one cell."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from blockray.game.offsets import position_offset
+from blockray.jit import kernel
+from blockray.rays.clipping import (
+    EPSILON,
+    NO_FACE,
+    Contact,
+    along,
+    contains,
+    corners,
+    enter_box,
+    minus,
+    moved,
+    nearest_face,
+    plus,
+    squared_distance,
+    touch_box,
+)
+from blockray.rays.shapes import (
+    BASE_PLATE_BOX,
+    CUBE_BOX,
+    EMPTY,
+    FALLING_BLOCK,
+    FALLING_FAR,
+    FIXED,
+    POWDER_SNOW,
+    SCAFFOLDING_WITH_BASE,
+    SOFT_SNOW_BOX,
+    UNKNOWN_CHUNK,
+    WALKS_ON_SNOW,
+    Mover,
+    Shapes,
+)
+from blockray.world.coordinates import Cell, Point
+from blockray.world.grid import Grid
+from blockray.world.lookup import state_at
+
+# How a ray ends. HIT may come with INSIDE and FLUID.
+CLEAR, HIT, IN_UNKNOWN, IN_UNLOADED, INSIDE, FLUID = 0, 1, 2, 4, 8, 16
+_FOOTING = float(np.float32(1e-5))
+
+
+class Stop(NamedTuple):
+    outcome: int
+    cell: Cell  # this and the rest mean nothing for CLEAR
+    state: int
+    face: int
+    point: Point
+
+
+@kernel
+def has_form(shapes: Shapes, state: int) -> bool:
+    """Whether anything in a cell of this state can stop a ray."""
+    return state < len(shapes.forms) and bool(shapes.forms[state]["kind"] != EMPTY)
+
+
+@kernel
+def box_rows(shapes: Shapes, state: int, y: int, mover: Mover) -> tuple[int, int]:
+    """The first and past-the-last row of `shapes.boxes` for a state that `has_form`."""
+    form = shapes.forms[state]
+    first, stop = int(form["first"]) + 0, int(form["stop"]) + 0  # adding widens to 64 bits
+    if form["kind"] == FIXED:
+        return first, stop
+    stands_on_top = mover.feet_y > y + 1 - _FOOTING and not mover.sneaking
+    if form["kind"] == POWDER_SNOW:
+        if mover.on_powder_snow == FALLING_FAR:
+            return SOFT_SNOW_BOX, SOFT_SNOW_BOX + 1
+        walks = mover.on_powder_snow == WALKS_ON_SNOW and stands_on_top
+        if walks or mover.on_powder_snow == FALLING_BLOCK:
+            return CUBE_BOX, CUBE_BOX + 1
+    if stands_on_top or form["kind"] == POWDER_SNOW:
+        return first, stop
+    if form["kind"] == SCAFFOLDING_WITH_BASE and mover.feet_y > y - _FOOTING:
+        return BASE_PLATE_BOX, BASE_PLATE_BOX + 1
+    return first, first
+
+
+@kernel
+def shape_offset(shapes: Shapes, state: int, x: int, z: int) -> Point:
+    """How far its position moves the shape of a state that `has_form`."""
+    limit = shapes.forms[state]["max_offset"]
+    if limit == 0:
+        return 0.0, 0.0, 0.0
+    dx, _, dz = position_offset(x, z, limit, 0.0)
+    return dx, 0.0, dz
+
+
+@kernel
+def _clip(
+    shapes: Shapes, rows: tuple[int, int], offset: Point, origin: Point, a: Point, b: Point
+) -> Contact:
+    if squared_distance(b, a) < EPSILON:
+        return Contact(NO_FACE, b, False)
+    d = minus(b, a)
+    probe = along(a, d, shapes.probe)
+    best, face = 1.0, np.int64(NO_FACE)
+    for row in range(rows[0], rows[1]):
+        box = moved(corners(shapes.boxes, row), offset)
+        if contains(box, minus(probe, origin)):
+            # Opposite faces differ in their last bit.
+            return Contact(nearest_face(d) ^ shapes.inside_faces_back, probe, True)
+        best, face = enter_box(moved(box, origin), a, d, best, face)  # type: ignore[arg-type,assignment]
+    return Contact(int(face), along(a, d, best), False)
+
+
+@kernel
+def _clip_six_faces(
+    shapes: Shapes, rows: tuple[int, int], offset: Point, origin: Point, a: Point, b: Point
+) -> Contact:
+    """Of the boxes that are touched, the one farthest from the end wins."""
+    face, point, farthest = NO_FACE, b, -1.0
+    for row in range(rows[0], rows[1]):
+        box = moved(corners(shapes.boxes, row), offset)
+        contact = touch_box(box, minus(a, origin), minus(b, origin))
+        touched = plus(contact.point, origin)
+        if contact.face != NO_FACE and squared_distance(touched, b) > farthest:
+            face, point, farthest = contact.face, touched, squared_distance(touched, b)
+    return Contact(face, point, False)
+
+
+@kernel
+def _clip_rows(
+    shapes: Shapes, rows: tuple[int, int], offset: Point, cell: Cell, a: Point, b: Point
+) -> Contact:
+    origin = float(cell[0]), float(cell[1]), float(cell[2])
+    if shapes.six_faces:
+        return _clip_six_faces(shapes, rows, offset, origin, a, b)
+    return _clip(shapes, rows, offset, origin, a, b)
+
+
+@kernel
+def _is_nearer(contact: Contact, other: Contact, a: Point) -> bool:
+    if contact.face == NO_FACE or other.face == NO_FACE:
+        return contact.face != NO_FACE
+    return squared_distance(contact.point, a) < squared_distance(other.point, a)
+
+
+@kernel
+def clip_cell(
+    grid: Grid, shapes: Shapes, state: int, cell: Cell, a: Point, b: Point, mover: Mover
+) -> Stop:
+    """Test a cell whose state `has_form`."""
+    x, y, z = cell
+    form = shapes.forms[state]
+    if form["kind"] == UNKNOWN_CHUNK:
+        return Stop(IN_UNKNOWN, cell, state, NO_FACE, b)
+    offset, unmoved = shape_offset(shapes, state, x, z), (0.0, 0.0, 0.0)
+    contact = _clip_rows(shapes, box_rows(shapes, state, y, mover), offset, cell, a, b)
+    face, outcome = contact.face, HIT
+    if face != NO_FACE and form["interaction_stop"] > form["stop"] and not shapes.six_faces:
+        rows = int(form["stop"]) + 0, int(form["interaction_stop"]) + 0
+        interaction = _clip_rows(shapes, rows, unmoved, cell, a, b)
+        if _is_nearer(interaction, contact, a):
+            face = interaction.face
+    if form["fluid_box"] >= 0:
+        above = state_at(grid, x, y + 1, z)
+        covered = above < len(shapes.forms) and shapes.forms[above]["fluid"] == form["fluid"]
+        row = CUBE_BOX if covered else int(form["fluid_box"])
+        fluid = _clip_rows(shapes, (row, row + 1), unmoved, cell, a, b)
+        if _is_nearer(fluid, contact, a):
+            contact, face, outcome = fluid, fluid.face, HIT | FLUID
+    if face == NO_FACE:
+        return Stop(CLEAR, cell, 0, NO_FACE, b)
+    return Stop(outcome | INSIDE * contact.inside, cell, state, face, contact.point)
