@@ -1,7 +1,7 @@
 """What a world needs from a save in order to decode it only where queries reach."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,8 @@ from blockray.world.palette import Palette
 
 # 4096 palette ids at x + 16·z + 256·y, or the one id that fills the section.
 Section = NDArray[np.uint16] | int
-BlockEntities = dict[Cell, Mapping[str, Any]]
+BlockEntities = dict[Cell, Mapping[str, Any]]  # each with its "id", and without x, y and z
+ChunkStatus = Literal["finished", "unfinished", "absent", "damaged"]
 
 
 class ChunkSource(Protocol):
@@ -23,6 +24,9 @@ class ChunkSource(Protocol):
 
     def sections(self, position: ChunkPosition, palette: Palette) -> Mapping[int, Section] | None:
         """By section y, those left out being air. None if absent, unfinished or damaged."""
+
+    def status(self, position: ChunkPosition) -> ChunkStatus:
+        """Why `sections` gave None, if it did."""
 
     def entities(self, position: ChunkPosition) -> Sequence[Entity]: ...
 

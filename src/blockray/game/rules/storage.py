@@ -1,18 +1,57 @@
-"""How saves and schematics are laid out, by release."""
+"""How saves and schematics are laid out, by release.
+
+A chunk's layout follows its own DataVersion, which may be a snapshot's, so those changes are
+functions of that number.
+"""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from blockray.game.rules.timeline import Timeline
+from blockray.game.versions import LATEST, version
+
+# Blocks of older worlds are spelt as this release spells them.
+FIRST_NAMED = version("1.13.2")
+LAST_NUMERIC = version("1.12.2")
+LAST_UNSTAMPED = version("1.8.9")  # the last whose chunks have no DataVersion
 
 
 @dataclass(frozen=True)
 class StorageRules:
     numeric_ids: bool = True
+    dimension_folders: bool = False  # the overworld too lives under dimensions/
+    short_state_keys: bool = False  # "id" and "properties", for "Name" and "Properties"
+    fuse_tag: Literal["Fuse", "fuse"] = "Fuse"
+    item_components: bool = False
+    equipment_tag: bool = False  # in place of ArmorItems; enchantments lose their "levels"
+    escapes_in_commands: bool = False  # a quoted string can hold "\n"
+    # The newest format that the usual editors for the release read.
+    litematic_version: int = 5
+    sponge_version: int = 2
 
 
 STORAGE_RULES = Timeline(
     StorageRules(),
     {
         "1.13": {"numeric_ids": False},
+        "1.18": {"litematic_version": 6},
+        "1.20.3": {"fuse_tag": "fuse"},
+        "1.20.5": {"item_components": True, "litematic_version": 7, "sponge_version": 3},
+        "1.21.5": {"equipment_tag": True, "escapes_in_commands": True},
+        "26.1": {"dimension_folders": True},
+        "26.3": {"short_state_keys": True},
     },
 )
+
+
+def has_numeric_ids(data_version: int | None) -> bool:
+    return data_version is None or data_version < 1451
+
+
+def pads_longs(data_version: int) -> bool:
+    """Whether a chunk's packed values stop short of straddling two longs."""
+    return data_version >= 2527
+
+
+def is_from_the_future(data_version: int) -> bool:
+    return data_version > LATEST.data_version

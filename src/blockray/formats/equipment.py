@@ -1,0 +1,70 @@
+"""Worn armour in an entity's NBT, which has had four spellings."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from blockray.formats import nbt
+from blockray.formats.nbt import Compound, child, optional
+from blockray.formats.schematic import without
+from blockray.game.armor import ARMOR_ITEMS, MAX_LEVEL, ArmorPiece, parse_armor
+from blockray.game.rules.storage import StorageRules
+from blockray.game.states import VANILLA
+
+_SLOTS = {"boots": "feet", "leggings": "legs", "chestplate": "chest", "helmet": "head"}
+_NUMBERED_ENCHANTMENTS = {0: "protection", 3: "blast_protection"}
+
+
+def read_armor(tags: Compound) -> tuple[ArmorPiece, ...]:
+    if "equipment" in tags:
+        items = [child(tags, "equipment", slot) for slot in _SLOTS.values()]
+    else:
+        held_then_worn = optional(tags, "Equipment", list) or []
+        items = optional(tags, "ArmorItems", list) or held_then_worn[1:]
+    pieces = []
+    for slot, item in zip(_SLOTS, items, strict=False):
+        name = _short(item.get("id")) if isinstance(item, dict) else ""
+        if name in ARMOR_ITEMS and ArmorPiece(name).slot == slot:
+            levels = _enchantments(item)
+            protection, blast = (
+                max(0, min(optional(levels, key, int) or 0, MAX_LEVEL))
+                for key in ("protection", "blast_protection")
+            )
+            pieces.append(ArmorPiece(name, protection, blast))
+    return parse_armor(pieces)
+
+
+def _enchantments(item: Compound) -> Compound:
+    component = child(item, "components", "minecraft:enchantments")
+    levels = {
+        _short(key): level for key, level in (child(component, "levels") or component).items()
+    }
+    tag = child(item, "tag")
+    for entry in optional(tag, "Enchantments", list) or optional(tag, "ench", list) or ():
+        if isinstance(entry, dict):
+            key = entry.get("id")
+            name = _NUMBERED_ENCHANTMENTS.get(key, "") if isinstance(key, int) else _short(key)
+            levels[name] = entry.get("lvl")
+    return levels
+
+
+def _short(name: Any) -> str:
+    return name.removeprefix(VANILLA) if isinstance(name, str) else ""
+
+
+def with_armor(tags: Compound, armor: Iterable[str | ArmorPiece], rules: StorageRules) -> Compound:
+    worn = {_SLOTS[piece.slot]: _item(piece, rules) for piece in parse_armor(armor)}
+    if rules.equipment_tag:
+        return tags | {"equipment": without(child(tags, "equipment"), *_SLOTS.values()) | worn}
+    items = [worn.get(slot, {}) for slot in _SLOTS.values()]
+    return without(tags, "equipment") | {"ArmorItems": items}
+
+
+def _item(piece: ArmorPiece, rules: StorageRules) -> Compound:
+    given = {"protection": piece.protection, "blast_protection": piece.blast_protection}
+    levels = {VANILLA + name: level for name, level in given.items() if level}
+    item: Compound = {"id": VANILLA + piece.item}
+    if rules.item_components:
+        component = levels if rules.equipment_tag else {"levels": levels}
+        return item | {"count": 1, "components": {"minecraft:enchantments": component}}
+    listed = [{"id": name, "lvl": nbt.Short(level)} for name, level in levels.items()]
+    return item | {"Count": nbt.Byte(1), "tag": {"Enchantments": listed}}

@@ -1,0 +1,210 @@
+"""Reading NBT strictly, and keeping every tag's type.
+
+Int, Double, String, List and Compound are plain int, float, str, list and dict.
+"""
+
+import struct
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from blockray.errors import FileError, LimitError
+
+MAX_DEPTH = 256
+MAX_TAGS = 1 << 24
+
+Compound = dict[str, Any]
+_Value = TypeVar("_Value")
+
+END, BYTE, SHORT, INT, LONG, FLOAT, DOUBLE = range(7)
+BYTE_ARRAY, STRING, LIST, COMPOUND, INT_ARRAY, LONG_ARRAY = range(7, 13)
+
+
+class MalformedError(FileError):
+    """The content is not what its format demands. Whoever knows the file's name adds it."""
+
+
+class Byte(int):
+    __slots__ = ()
+
+
+class Short(int):
+    __slots__ = ()
+
+
+class Long(int):
+    __slots__ = ()
+
+
+class Float(float):
+    __slots__ = ()
+
+
+class ByteArray(bytes):
+    __slots__ = ()
+
+
+class IntArray(tuple[int, ...]):
+    __slots__ = ()
+
+
+class LongArray(bytes):
+    """Its big-endian bytes, as NumPy reads them fastest."""
+
+    __slots__ = ()
+
+
+# By kind: the struct code and the type.
+NUMBERS: dict[int, tuple[str, type[Any]]] = {
+    BYTE: ("b", Byte),
+    SHORT: ("h", Short),
+    INT: ("i", int),
+    LONG: ("q", Long),
+    FLOAT: ("f", Float),
+    DOUBLE: ("d", float),
+}
+_SIZES = {kind: struct.calcsize(">" + code) for kind, (code, _) in NUMBERS.items()}
+_UNPACKERS = {
+    kind: (struct.Struct(">" + code).unpack_from, _SIZES[kind], made)
+    for kind, (code, made) in NUMBERS.items()
+}
+_ITEM_SIZES = {BYTE_ARRAY: 1, INT_ARRAY: 4, LONG_ARRAY: 8}
+_unpack_length = struct.Struct(">I").unpack_from
+
+
+def parse(data: bytes) -> Compound:
+    """The root compound of uncompressed NBT."""
+    return Reader(data).root()
+
+
+class Reader:
+    """Reads one buffer. Each method takes an offset, and returns a value and the next offset."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self._tags_left = MAX_TAGS
+
+    def root(self) -> Compound:
+        data = self.data
+        if data[:1] != b"\x0a":
+            raise MalformedError("the data is not NBT")
+        try:
+            root: Compound = self.value(COMPOUND, 3 + (data[1] << 8 | data[2]), 0)[0]
+        except (IndexError, struct.error):
+            raise MalformedError("the NBT is cut short") from None
+        return root
+
+    def value(self, kind: int, at: int, depth: int) -> tuple[Any, int]:
+        data = self.data
+        if kind == COMPOUND:
+            members: Compound = {}
+            while kind := data[at]:
+                start = at + 3
+                at = start + (data[at + 1] << 8 | data[at + 2])
+                name = decode_string(data[start:at])
+                members[name], at = self.value(kind, at, _deeper(depth))
+            self._spend(len(members))
+            return members, at + 1
+        if kind == STRING:
+            end = at + 2 + (data[at] << 8 | data[at + 1])
+            return decode_string(data[at + 2 : end]), end
+        if kind in _UNPACKERS:
+            unpack, size, made = _UNPACKERS[kind]
+            return made(unpack(data, at)[0]), at + size
+        if kind == LIST:
+            kind, count, at = self._list_header(at)
+            items = []
+            for _ in range(count):
+                item, at = self.value(kind, at, _deeper(depth))
+                items.append(item)
+            return items, at
+        end = self._array_end(kind, at)
+        if kind == INT_ARRAY:
+            count = (end - at) // 4 - 1
+            self._spend(count)
+            return IntArray(struct.unpack_from(f">{count}i", data, at + 4)), end
+        return (ByteArray if kind == BYTE_ARRAY else LongArray)(data[at + 4 : end]), end
+
+    def _list_header(self, at: int) -> tuple[int, int, int]:
+        (count,) = _unpack_length(self.data, at + 1)
+        if count > len(self.data) - at:
+            raise IndexError
+        self._spend(count)
+        return self.data[at], count, at + 5
+
+    def _array_end(self, kind: int, at: int) -> int:
+        if kind not in _ITEM_SIZES:
+            raise MalformedError(f"the NBT has a tag of unknown type {kind}")
+        end: int = at + 4 + _unpack_length(self.data, at)[0] * _ITEM_SIZES[kind]
+        if end > len(self.data):
+            raise IndexError
+        return end
+
+    def _spend(self, tags: int) -> None:
+        self._tags_left -= tags
+        if self._tags_left < 0:
+            raise LimitError(f"the NBT has more than the limit of {MAX_TAGS:,} tags")
+
+
+def _deeper(depth: int) -> int:
+    if depth >= MAX_DEPTH:
+        raise LimitError(f"the NBT is nested deeper than the limit of {MAX_DEPTH}")
+    return depth + 1
+
+
+def decode_string(raw: bytes) -> str:
+    """Java's modified UTF-8: NUL takes two bytes, and each half of a surrogate pair three."""
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        try:
+            halves = raw.replace(b"\xc0\x80", b"\0").decode("utf-8", "surrogatepass")
+        except UnicodeDecodeError:
+            return raw.decode(errors="replace")
+        return halves.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+
+
+def required(parent: Mapping[str, Any], name: str, kind: type[_Value]) -> _Value:
+    """A member that the format demands."""
+    value = parent.get(name)
+    if not isinstance(value, kind):
+        raise MalformedError(f"{name!r} {'is missing' if value is None else 'has the wrong type'}")
+    return value
+
+
+def optional(parent: Mapping[str, Any], name: str, kind: type[_Value]) -> _Value | None:
+    """A member that can be done without: one of another type counts as absent."""
+    value = parent.get(name)
+    return value if isinstance(value, kind) else None
+
+
+def child(parent: Mapping[str, Any], *path: str) -> Compound:
+    """The compound at the end of a path, or an empty one."""
+    found: Any = parent
+    for name in path:
+        found = optional(found, name, dict) or {}
+    return dict(found)
+
+
+def compounds(parent: Mapping[str, Any], name: str) -> list[Compound]:
+    """A list of compounds, which may be left out when empty."""
+    items = parent.get(name, [])
+    if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
+        raise MalformedError(f"{name!r} is not a list of compounds")
+    return items
+
+
+def triple(
+    parent: Mapping[str, Any], name: str, made: Callable[[Any], _Value]
+) -> tuple[_Value, _Value, _Value]:
+    """Three numbers, whether as a list, an array or a compound of x, y and z."""
+    value = parent.get(name)
+    if isinstance(value, dict):
+        value = [value.get(axis) for axis in "xyz"]
+    allowed = int if made is int else int | float
+    if (
+        not isinstance(value, list | tuple)
+        or len(value) != 3
+        or not all(isinstance(number, allowed) for number in value)
+    ):
+        raise MalformedError(f"{name!r} is not three numbers")
+    return made(value[0]), made(value[1]), made(value[2])

@@ -1,0 +1,130 @@
+"""Writing NBT, as bytes or as the text that commands take."""
+
+import math
+import re
+import struct
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from blockray.errors import InputError, LimitError
+from blockray.formats import nbt
+
+# Subclasses come before their bases.
+_KINDS: dict[type[Any], int] = {
+    bool: nbt.BYTE,
+    nbt.Byte: nbt.BYTE,
+    nbt.Short: nbt.SHORT,
+    nbt.Long: nbt.LONG,
+    int: nbt.INT,
+    nbt.Float: nbt.FLOAT,
+    float: nbt.DOUBLE,
+    str: nbt.STRING,
+    nbt.LongArray: nbt.LONG_ARRAY,
+    bytes: nbt.BYTE_ARRAY,
+    nbt.IntArray: nbt.INT_ARRAY,
+    list: nbt.LIST,
+    tuple: nbt.LIST,
+    dict: nbt.COMPOUND,
+    Mapping: nbt.COMPOUND,
+}
+_SUFFIXES = {nbt.BYTE: "b", nbt.SHORT: "s", nbt.INT: "", nbt.LONG: "L"}
+_BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
+_LINE_BREAKS = re.compile("[\0-\x1f\x85\u2028\u2029]")
+_SURROGATES = re.compile("[\ud800-\udfff]")
+
+
+def serialize(root: Mapping[str, Any], name: str = "") -> bytes:
+    out = bytearray([nbt.COMPOUND]) + _string(name)
+    try:
+        _write(out, nbt.COMPOUND, root, 0)
+    except (struct.error, OverflowError) as cause:
+        raise InputError(f"a number does not fit its NBT tag: {cause}") from None
+    return bytes(out)
+
+
+def _write(out: bytearray, kind: int, value: Any, depth: int) -> None:
+    if depth > nbt.MAX_DEPTH:
+        raise LimitError(f"the NBT is nested deeper than the limit of {nbt.MAX_DEPTH}")
+    if kind in nbt.NUMBERS:
+        out += struct.pack(">" + nbt.NUMBERS[kind][0], value)
+    elif kind == nbt.STRING:
+        out += _string(value)
+    elif kind == nbt.COMPOUND:
+        for name, member in value.items():
+            out.append(kind := _kind(member))
+            out += _string(str(name))
+            _write(out, kind, member, depth + 1)
+        out.append(nbt.END)
+    elif kind == nbt.LIST:
+        kind, items = _of_one_kind(value)
+        out += struct.pack(">Bi", kind, len(items))
+        for item in items:
+            _write(out, kind, item, depth + 1)
+    elif kind == nbt.INT_ARRAY:
+        out += struct.pack(f">i{len(value)}i", len(value), *value)
+    else:
+        out += struct.pack(">i", len(value) // (8 if kind == nbt.LONG_ARRAY else 1))
+        out += value
+
+
+def _kind(value: object) -> int:
+    kind = _KINDS.get(type(value)) or next(
+        (kind for base, kind in _KINDS.items() if isinstance(value, base)), None
+    )
+    if kind is None:
+        raise InputError(f"NBT cannot hold {value!r}")
+    return kind
+
+
+def _of_one_kind(items: Sequence[Any]) -> tuple[int, Sequence[Any]]:
+    kinds = set(map(_kind, items)) or {nbt.END}
+    if len(kinds) == 1:
+        return kinds.pop(), items
+    return nbt.COMPOUND, [item if isinstance(item, Mapping) else {"": item} for item in items]
+
+
+def _string(text: str) -> bytes:
+    if not text.isascii():
+        text = _BEYOND_16_BITS.sub(_surrogate_pair, text)
+    raw = text.encode("utf-8", "surrogatepass").replace(b"\0", b"\xc0\x80")
+    if len(raw) > 0xFFFF:
+        raise LimitError(f"an NBT string holds at most 65,535 bytes, not {len(raw):,}")
+    return len(raw).to_bytes(2) + raw
+
+
+def _surrogate_pair(match: re.Match[str]) -> str:
+    high, low = divmod(ord(match[0]) - 0x10000, 0x400)
+    return chr(0xD800 + high) + chr(0xDC00 + low)
+
+
+def as_text(value: Any, *, escapes: bool) -> str:
+    """One line for a command. Without `escapes`, a line break in a string becomes a space."""
+    kind = _kind(value)
+    if kind in _SUFFIXES:
+        return f"{value:d}{_SUFFIXES[kind]}"
+    if kind in (nbt.FLOAT, nbt.DOUBLE):
+        number = float(value) if math.isfinite(value) else 0.0  # commands cannot spell the others
+        return f"{number!r}{'f' if kind == nbt.FLOAT else 'd'}"
+    if kind == nbt.STRING:
+        text = _SURROGATES.sub("\ufffd", value).replace("\\", "\\\\").replace('"', '\\"')
+        text = _LINE_BREAKS.sub(lambda match: f"\\u{ord(match[0]):04x}" if escapes else " ", text)
+        return f'"{text}"'
+    parts = []
+    if kind == nbt.COMPOUND:
+        for name, member in value.items():
+            key = (
+                name
+                if re.fullmatch(r"[A-Za-z_]\w*", name, re.A)
+                else as_text(name, escapes=escapes)
+            )
+            parts.append(f"{key}:{as_text(member, escapes=escapes)}")
+        return "{" + ",".join(parts) + "}"
+    if kind == nbt.LIST:
+        for item in value:
+            wrapped = isinstance(item, Mapping) and list(item) == [""]
+            parts.append(as_text(item[""] if wrapped else item, escapes=escapes))
+        return "[" + ",".join(parts) + "]"
+    if kind == nbt.INT_ARRAY:
+        return "[I;" + ",".join(map(str, value)) + "]"
+    code, mark = (">q", "L") if kind == nbt.LONG_ARRAY else (">b", "B")
+    return f"[{mark};" + ",".join(f"{n}{mark}" for (n,) in struct.iter_unpack(code, value)) + "]"

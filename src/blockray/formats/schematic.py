@@ -1,0 +1,101 @@
+"""A schematic's content, between its file and a world."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.errors import LimitError
+from blockray.formats.nbt import Compound, MalformedError, triple
+from blockray.formats.packing import Indices
+from blockray.game.spellings import Spelling
+from blockray.game.states import BlockState
+from blockray.game.versions import Version
+from blockray.world.coordinates import Cell, Point
+from blockray.world.entity import Entity
+from blockray.world.source import BlockEntities
+
+MAX_SCHEMATIC_CELLS = 1 << 28
+# A world from before 1.13 is written in 1.13.2's names. This tag remembers its own release.
+OLDER_RELEASE_TAG = "blockray:mc"
+
+
+class Region(NamedTuple):
+    low: Cell
+    indices: Indices  # [x, y, z]
+    palette: Sequence[Spelling]
+    listed: NDArray[np.bool_] | None = None
+
+
+@dataclass
+class Schematic:
+    """As read: blocks are spelt as in the file, and entities are still NBT."""
+
+    format: str
+    format_version: int | None
+    data_version: int | None
+    name: str | None = None
+    older_release: str | None = None
+    regions: list[Region] = field(default_factory=list)
+    entities: list[tuple[Point, Compound]] = field(default_factory=list)
+    block_entities: BlockEntities = field(default_factory=dict)
+
+
+@dataclass
+class Cutout:
+    """A box of a world, to be written. Positions count from `low`."""
+
+    name: str
+    release: Version  # the one whose spelling the palette has
+    low: Cell
+    indices: Indices  # [x, y, z]
+    palette: list[BlockState]  # air comes first
+    listed: NDArray[np.bool_]  # false where the world's file says nothing
+    entities: list[Entity]
+    block_entities: BlockEntities
+
+
+def checked_volume(size: Sequence[int], already: int = 0) -> int:
+    """The cells in a declared box, refused before anything is allocated for them."""
+    shown = "×".join(map(str, size))
+    if min(size) < 1:
+        raise MalformedError(f"its size, {shown}, holds no blocks")
+    if already + math.prod(size) > MAX_SCHEMATIC_CELLS:
+        raise LimitError(
+            f"a size of {shown} takes it past a schematic's limit of {MAX_SCHEMATIC_CELLS:,} cells"
+        )
+    return math.prod(size)
+
+
+def from_layers(flat: Indices, size: Cell) -> Indices:
+    """Files run along x, then z, then y."""
+    return flat.reshape(size[1], size[2], size[0]).transpose(2, 0, 1)
+
+
+def to_layers(indices: Indices) -> Indices:
+    return indices.transpose(1, 2, 0).ravel()
+
+
+def check_indices(indices: NDArray[Any], entries: int) -> None:
+    if (highest := int(indices.max())) >= entries:
+        raise MalformedError(f"a block is number {highest} of a palette of {entries}")
+
+
+def moved(position: Sequence[Any], by: Sequence[Any], sign: int = 1) -> tuple[Any, Any, Any]:
+    return position[0] + sign * by[0], position[1] + sign * by[1], position[2] + sign * by[2]
+
+
+def without(tags: Mapping[str, Any], *names: str) -> Compound:
+    return {name: value for name, value in tags.items() if name not in names}
+
+
+def by_cell(block_entities: Iterable[Compound], offset: Cell = (0, 0, 0)) -> BlockEntities:
+    """Block entities that carry their own x, y and z."""
+    what = "a block entity's position"
+    return {
+        moved(triple({what: tags}, what, int), offset): without(tags, *"xyz")
+        for tags in block_entities
+    }
