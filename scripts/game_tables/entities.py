@@ -7,7 +7,7 @@ are described here by how they differ from the next.
 import numpy as np
 
 from blockray.game.versions import Version, version
-from scripts.game_tables.families import is_in, pick
+from scripts.game_tables.families import Facts, is_in
 from scripts.game_tables.pooling import histories
 from scripts.game_tables.source import Source
 
@@ -46,7 +46,11 @@ _ADDED = {
 }
 _SIZES_SINCE = {
     "26.2": {"bee": (0.55, 0.5), "sulfur_cube": (0.49, 0.49)},
-    "26.3": {"poplar_boat": (1.375, 0.5625), "poplar_chest_boat": (1.375, 0.5625)},
+    "26.3": {
+        "cushion": (1.0, 0.25),
+        "poplar_boat": (1.375, 0.5625),
+        "poplar_chest_boat": (1.375, 0.5625),
+    },
 }
 _SMALLEST_SLIME = float(np.float32(2.04) * np.float32(0.255))
 _SIZES_BEFORE = {
@@ -129,6 +133,7 @@ _EYES_BEFORE = {
     },
     "26.1": {"rabbit": _DEFAULT_EYES},
 }
+_OLD_SIZES, _EYE_HEIGHTS = Facts({}, _SIZES_BEFORE), Facts(_EYES, _EYES_BEFORE)
 
 
 def entity_table(source: Source) -> dict:
@@ -152,18 +157,12 @@ def _rows(source: Source, release: Version) -> dict[str, list]:
         name = _RENAMED.get(spelt, spelt)
         if any(release < version(since) and is_in(name, new) for since, new in _ADDED.items()):
             continue
-        width, height = _before(_SIZES_BEFORE, name, release) or size
+        width, height = _OLD_SIZES.of(name, release, size)
         width = 1.3964844 if width == 1.39648 else width  # cut short in some lists
-        choices = _before(_EYES_BEFORE, name, release), pick(_EYES, name), _DEFAULT_EYES
-        eyes = next(choice for choice in choices if choice is not None)
+        eyes = _EYE_HEIGHTS.of(name, release, _DEFAULT_EYES)
         numbers = (width, height, eyes(height) if callable(eyes) else eyes)
         rows[name] = [_id(name, spelt, release), *(float(str(np.float32(n))) for n in numbers)]
     return rows
-
-
-def _before(changes: dict, name: str, release: Version):
-    older = (pick(table, name) for until, table in changes.items() if release < version(until))
-    return next((value for value in older if value is not None), None)
 
 
 def _id(name: str, spelt: str, release: Version) -> str:

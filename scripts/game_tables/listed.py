@@ -1,6 +1,7 @@
 """Blocks as minecraft-data lists them, with its mistakes put right."""
 
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 from blockray.game.versions import Version, version
@@ -35,7 +36,18 @@ class Block(NamedTuple):
     resistance: float
     collisions: tuple[Shape, ...]  # one, or one per state
 
+    def __hash__(self) -> int:
+        return hash((self.properties, self.resistance, self.collisions[0]))  # all would be slow
 
+    def each_state(self, rule) -> list:
+        """A rule's value for each state in the game's order, or a constant once."""
+        if not callable(rule):
+            return [rule]
+        choices = ([(p.key, value) for value in p.values] for p in self.properties)
+        return [rule(dict(pairs)) for pairs in product(*choices)]
+
+
+@cache
 def listed_blocks(source: Source, release: Version) -> dict[str, Block]:
     if release < FLATTENING:
         blocks = dict(listed_blocks(source, version("1.13.2")))

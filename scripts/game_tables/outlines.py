@@ -35,6 +35,14 @@ def attached(state, width, length, depth):
     return box(*corners[state["face"]], state["facing"])
 
 
+def button(state):
+    return attached(state, 6, 4, 1 if state["powered"] == "true" else 2)
+
+
+def fence(state):
+    return column(4, 0, 16) + arms(state, 6, 0, 0, 10, 16, 10)
+
+
 def hanging_sign(state):
     quarter, askew = divmod(int(state["rotation"]), 4)
     return column(10, 0, 16) if askew else box(1, 0, 7, 15, 10, 9, SIDES[quarter])
@@ -120,7 +128,7 @@ def hopper_inside(state):
 OUTLINES = {
     f"""cobweb soul_sand mud honey_block powder_snow sculk_shrieker end_gateway kelp_plant
     firefly_bush {TALL_PLANTS}""": CUBE,
-    "bush": column(16, 0, 13),
+    "bush red_shrub": column(16, 0, 13),
     "kelp": column(16, 0, 9),
     "frogspawn": column(16, 0, 1.5),
     "soul_fire": column(16, 0, 1),
@@ -156,11 +164,11 @@ OUTLINES = {
     "tripwire_hook": facing(5, 0, 10, 11, 10, 16),
     "tripwire": lambda s: column(16, 1, 2.5) if s["attached"] == "true" else column(16, 0, 8),
     "lever": lambda s: attached(s, 6, 8, 6),
-    "*_button": lambda s: attached(s, 6, 4, 1 if s["powered"] == "true" else 2),
+    "*_button": button,
     "*_pressure_plate": pressure_plate,
     "rail *_rail": lambda s: column(16, 0, 8 if s["shape"].startswith("ascending") else 2),
     "redstone_wire": wire,
-    "*_fence": lambda s: column(4, 0, 16) + arms(s, 6, 0, 0, 10, 16, 10),
+    "*_fence": fence,
     "*_fence_gate": lambda s: facing(0, 0, 6, 16, 13 if s["in_wall"] == "true" else 16, 10)(s),
     "*_wall": wall,
     "fire": lambda s: plates(s) or column(16, 0, 1),

@@ -1,6 +1,6 @@
 """The form that all tables share: pooled values, and a history for each name."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from blockray.game.versions import RELEASES, Version
 
@@ -11,6 +11,11 @@ class Pool(dict):
     def __missing__(self, value: Hashable) -> int:
         self[value] = len(self)
         return self[value]
+
+
+def by_state(values: Sequence[int]) -> str:
+    """One number for each state of a block, or one for all."""
+    return " ".join(map(str, values[:1] if len(set(values)) == 1 else values))
 
 
 def histories(rows_in: Callable[[Version], Mapping[str, object]]) -> dict[str, list]:

@@ -20,9 +20,10 @@ class BlockPattern:
     """
 
     def __init__(self, patterns: str | Iterable[str]) -> None:
-        several = isinstance(patterns, Iterable) and not isinstance(patterns, str | bytes)
+        texts: Iterable[object] = patterns
+        if isinstance(texts, str) or not isinstance(texts, Iterable):
+            texts = [patterns]
         self._items: list[str] = []
-        texts: Iterable[object] = patterns if several else [patterns]
         for text in texts:
             if not isinstance(text, str | BlockState):
                 raise InputError(f"give a block pattern as text, such as '*_log', not {text!r}")
