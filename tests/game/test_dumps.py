@@ -6,6 +6,7 @@ import json
 import numpy as np
 import pytest
 
+from blockray.game.entities import entity_names, entity_size
 from blockray.game.registry import registry
 
 DUMPS = ["1.20.4", "1.21.8", "1.21.11", "26.1", "26.2"]
@@ -48,3 +49,31 @@ def test_every_state_matches_the_dump(outside_data, mc):
                         wrong.add((name, kind))
     assert wrong == set()
     assert count == dump["state_count"]
+
+
+@pytest.mark.parametrize("mc", ["1.21.11", "26.2"])
+def test_every_entity_matches_the_dump(outside_data, mc):
+    dump = json.loads(gzip.decompress((outside_data / "blocks/entities.json.gz").read_bytes()))[mc]
+    assert entity_names(mc) == tuple(sorted(f"minecraft:{name}" for name in dump))
+    assert {name: entity_size(name, mc)._asdict() for name in dump} == {
+        name: {key: float(np.float32(value)) for key, value in size.items()}
+        for name, size in dump.items()
+    }
+
+
+def test_the_listed_errata_are_corrected(outside_data):
+    errata = json.loads((outside_data / "blocks/resistance-errata.json").read_bytes())
+    flattened = {
+        "log": "oak_log",
+        "log2": "acacia_log",
+        "leaves": "oak_leaves",
+        "leaves2": "acacia_leaves",
+        "portal": "nether_portal",
+        "daylight_detector_inverted": "daylight_detector",
+    }
+    del errata["package"]
+    for releases, wrong in errata.items():
+        for mc in releases.split(",")[0].split(" to "):
+            for name, entry in wrong.items():
+                found = registry(mc).state(flattened.get(name, name)).resistance
+                assert found == np.float32(entry["correct"]), (mc, name)

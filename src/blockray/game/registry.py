@@ -65,10 +65,8 @@ class Registry:
         if isinstance(text, str) and text in self._by_text:
             return self._by_text[text]
         name, properties, block = self._resolve(*parse_state(text))
-        for key, value in list(properties.items()):
-            if key not in block.values and _is_default_elsewhere(name, key, value):
-                del properties[key]
-            elif not block.accepts({key: value}):
+        for key, value in properties.items():
+            if not block.accepts({key: value}):
                 raise self._bad_property(name, block, key, value)
         state = self._shared(name, block, block.state_index(properties), properties)
         self._by_text[text] = state
@@ -221,10 +219,6 @@ def _levels(name: str) -> dict[str, Fluid]:
 
 def _entry(column: Sequence[int], index: int) -> int:
     return column[index % len(column)]
-
-
-def _is_default_elsewhere(name: str, key: str, value: str) -> bool:
-    return any(block.defaults.get(key) == value for block, _ in tables.block_history(name))
 
 
 def _span(releases: Sequence[Version]) -> str:

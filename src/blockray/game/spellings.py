@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from blockray.game.states import VANILLA
-from blockray.game.tables import block_type
+from blockray.game.tables import block_history, block_type
 from blockray.game.versions import Version
 
 Spelling = tuple[str, dict[str, str]]
@@ -67,11 +67,9 @@ def meanings(
 ) -> tuple[str, dict[str, tuple[str, ...]]]:
     """The name in this release, and for each property the values that can be meant, best first."""
     choices: dict[str, tuple[str, ...]] = {}
-    if name == _CAULDRON and "level" in properties and block_type(_WATER_CAULDRON, release):
-        if properties["level"] == "0":
-            properties = {key: value for key, value in properties.items() if key != "level"}
-        else:
-            name = _WATER_CAULDRON
+    filled = name == _CAULDRON and properties.get("level", "0") != "0"
+    if filled and block_type(_WATER_CAULDRON, release):
+        name = _WATER_CAULDRON
     block = block_type(name, release)
     if block is None and name in _OTHER_NAME:
         if name == _WATER_CAULDRON:
@@ -81,9 +79,10 @@ def meanings(
     for key, value in properties.items():
         if block is None or value in block.values.get(key, ()):
             choices[key] = (value,)
-        else:
-            same = [(k, v) for k, v in _synonyms(name, (key, value)) if block.accepts({k: v})]
-            choices[same[0][0] if same else key] = tuple(v for _, v in same) or (value,)
+        elif same := [(k, v) for k, v in _synonyms(name, (key, value)) if block.accepts({k: v})]:
+            choices[same[0][0]] = tuple(v for _, v in same)
+        elif key in block.values or not _is_default_elsewhere(name, key, value):
+            choices[key] = (value,)
     return name, choices
 
 
@@ -110,3 +109,8 @@ def _synonyms(name: str, pair: tuple[str, str]) -> Iterator[tuple[str, str]]:
             for group in groups:
                 if pair in group:
                     yield from group
+
+
+def _is_default_elsewhere(name: str, key: str, value: str) -> bool:
+    """Leaves that cannot be waterlogged yet are leaves with waterlogged=false."""
+    return any(block.defaults.get(key) == value for block, _ in block_history(name))
