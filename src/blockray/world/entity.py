@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from blockray.errors import unknown_name
+from blockray.errors import InputError, unknown_name
 from blockray.game.armor import ArmorPiece, parse_armor
 from blockray.game.entities import EntitySize, entity_name, entity_size, find_entity_name
 from blockray.game.versions import Version
 from blockray.world.coordinates import Point, as_number, as_point
 
+Corners = tuple[float, float, float, float, float, float]
 MAX_ENTITY_SIZE = 64
 GAME_MODES = ("survival", "adventure", "creative", "spectator")
 _RANGES = {
@@ -38,6 +39,8 @@ class Entity:
     width: float | None = None
     height: float | None = None
     eye_height: float | None = None
+    # Two corners relative to `at`, for what does not stand on its position, such as a painting.
+    hitbox: Corners | None = None
     pose: str = "standing"
     explosion_knockback_resistance: float = 0.0
     resistance: int = 0  # the level of the Resistance effect
@@ -63,6 +66,8 @@ class Entity:
             for name, (low, high) in ranges.items():
                 if checked[name] is not None:
                     checked[name] = kind(as_number(checked[name], name, low, high))
+        if self.hitbox is not None:
+            checked["hitbox"] = _checked_hitbox(self.hitbox)
         if self.game_mode not in GAME_MODES:
             raise unknown_name("game mode", self.game_mode, GAME_MODES)
 
@@ -80,9 +85,12 @@ class Entity:
             eye_height = height * np.float32(0.85)
         return EntitySize(float(width), float(height), float(eye_height))
 
-    def box(self, version: Version) -> tuple[float, float, float, float, float, float]:
+    def box(self, version: Version) -> Corners:
         """Its lowest and highest corner."""
         x, y, z = self.at
+        if self.hitbox is not None:
+            x0, y0, z0, x1, y1, z1 = self.hitbox
+            return x + x0, y + y0, z + z0, x + x1, y + y1, z + z1
         size = self.size(version)
         half = size.width / 2
         return x - half, y, z - half, x + half, y + size.height, z + half
@@ -98,4 +106,17 @@ class Entity:
 
 
 def with_passengers(entities: Iterable[Entity]) -> list[Entity]:
-    return [each for entity in entities for each in (entity, *with_passengers(entity.passengers))]
+    """The entities in their order, and after them all who ride."""
+    everyone = list(entities)
+    for entity in everyone:  # it grows as riders are found
+        everyone.extend(entity.passengers)
+    return everyone
+
+
+def _checked_hitbox(hitbox: Iterable[float]) -> tuple[float, ...]:
+    reach = MAX_ENTITY_SIZE
+    numbers = hitbox if isinstance(hitbox, Iterable) else ()
+    box = tuple(as_number(number, "a hitbox's corner", -reach, reach) for number in numbers)
+    if len(box) != 6 or any(box[axis] > box[axis + 3] for axis in range(3)):
+        raise InputError(f"a hitbox must be its lowest corner and then its highest, not {hitbox!r}")
+    return box

@@ -28,7 +28,7 @@ from blockray.world.coordinates import (
 )
 from blockray.world.entity import Entity
 from blockray.world.file_info import FileInfo
-from blockray.world.grid import Grid
+from blockray.world.grid import UNKNOWN_SLOT, WHOLE_CHUNK, Grid
 from blockray.world.palette import MAX_STATES, Palette, is_block
 from blockray.world.source import BlockEntities, ChunkSource
 from blockray.world.store import SectionStore
@@ -122,7 +122,7 @@ class World:
     def __getitem__(self, cell: Iterable[int]) -> BlockState:
         x, y, z = as_cell(cell)
         cells = self._store.read((x >> 4, y >> 4, z >> 4))
-        return self.palette.states[cells[(x & 15) + 16 * (z & 15) + 256 * (y & 15)]]
+        return self.palette.states[int(cells[(x & 15) + 16 * (z & 15) + 256 * (y & 15)])]
 
     def ids_in(self, corner: Iterable[int], opposite: Iterable[int]) -> NDArray[np.uint16]:
         """The palette ids of a box, corners included, indexed [x, y, z]."""
@@ -162,6 +162,14 @@ class World:
         """The blocks as kernels read them, with a box or some chunks loaded."""
         store = self._store
         return store.grid(chunks_of(box) if box and store.source else chunks)
+
+    def unknown_chunks(self, box: Box) -> list[ChunkPosition]:
+        """A save's chunks in a box that are absent, unfinished or damaged."""
+        if self.source is None:
+            return []
+        rows = self.grid(box).rows
+        unknown = rows[(rows[:, 1] == WHOLE_CHUNK) & (rows[:, 3] == UNKNOWN_SLOT)]
+        return sorted({(x, z) for x, _, z, _ in unknown.tolist()}.intersection(chunks_of(box)))
 
     # Editing
 
@@ -267,6 +275,12 @@ class World:
             kept = self._snapshot = self.copy()
         return kept
 
+    def restore(self, earlier: "World") -> None:
+        """Undo every change since `earlier` was copied from this world."""
+        self._sharers.discard(self)
+        vars(self).update(vars(earlier.copy()))
+        self._sharers.add(self)
+
     def _adopt(self, store: SectionStore) -> None:
         self._store = store
         self._sharers = WeakSet([self])
@@ -285,11 +299,18 @@ class World:
         vars(self).update(state)
         self._adopt(self._store.fork())  # worlds pickled together arrive with one store
 
-    def save(self, path: PathLike, *, force: bool = False, box: Box | None = None) -> None:
+    def save(
+        self,
+        path: PathLike,
+        *,
+        force: bool = False,
+        box: Box | None = None,
+        format_version: int | None = None,
+    ) -> None:
         """Write `box`, or else `bounds`, as the kind of schematic that the suffix names."""
         from blockray.formats.saving import save_world
 
-        save_world(self, path, force=force, box=box)
+        save_world(self, path, force=force, box=box, format_version=format_version)
 
 
 def _checked(height: tuple[int, int] | None) -> tuple[int, int] | None:
