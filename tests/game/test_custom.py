@@ -18,7 +18,7 @@ resistance = 3.5
 outline = [0, 0, 0, 1, 0.5, 1]
 
 ["mymod:oven[lit=true, facing=north]"]
-outline = "full"
+outline =\N{NO-BREAK SPACE}"Full"
 collision = []
 """
 

@@ -59,12 +59,11 @@ class CustomBlock:
         resistance: float | None = None,
     ) -> None:
         name, properties = _target(str(state) if isinstance(state, BlockState) else state)
-        text = format_state(name, properties)
         vars(self).update(
-            state=text,
-            outline=None if outline is None else _shape(outline, f"{text}: outline"),
-            collision=None if collision is None else _shape(collision, f"{text}: collision"),
-            resistance=None if resistance is None else _resistance(resistance, text),
+            state=format_state(name, properties),
+            outline=None if outline is None else _shape(outline, "outline"),
+            collision=None if collision is None else _shape(collision, "collision"),
+            resistance=None if resistance is None else _resistance(resistance),
             name=name,
             properties=properties,
         )
@@ -114,7 +113,7 @@ def read_blocks(path: files.PathLike) -> list[CustomBlock]:
     """The blocks in a TOML file with one table, such as ["mymod:oven[lit=true]"], for each."""
     text = files.decode_text(files.read_bytes(path, limit=MAX_FILE_BYTES))
     try:
-        entries = tomllib.loads(text)
+        entries = tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))  # pasted from a page
     except (ValueError, RecursionError) as cause:
         raise FileError(
             f"{path}: not valid TOML: {cause}. "
@@ -168,18 +167,16 @@ def _target(text: str) -> tuple[str, Properties]:
     return name, Properties(sorted(properties.items()))
 
 
-def _resistance(given: object, state: str) -> float:
+def _resistance(given: object) -> float:
     is_number = isinstance(given, numbers.Real) and not isinstance(given, bool)
     if not (is_number and 0 <= given <= MAX_RESISTANCE):  # type: ignore[operator]
-        raise InputError(
-            f"{state}: resistance must be a number from 0 to {MAX_RESISTANCE:g}, not {given!r}"
-        )
+        raise InputError(f"resistance must be a number from 0 to {MAX_RESISTANCE:g}, not {given!r}")
     return float(np.float32(given))  # type: ignore[arg-type]
 
 
 def _shape(given: ArrayLike, label: str) -> Boxes:
-    if isinstance(given, str) and given in _NAMED_SHAPES:
-        return _NAMED_SHAPES[given]
+    if isinstance(given, str) and given.lower() in _NAMED_SHAPES:
+        return _NAMED_SHAPES[given.lower()]
     try:
         array = np.asarray(given)
     except ValueError:
@@ -187,7 +184,9 @@ def _shape(given: ArrayLike, label: str) -> Boxes:
     if array.shape == (0,):
         return NO_BOXES
     if array.dtype.kind not in "iuf" or array.ndim > 2 or array.shape[-1:] != (6,):
-        raise InputError(f'{label} must be boxes [x0, y0, z0, x1, y1, z1], "full" or "empty"')
+        raise InputError(
+            f'{label} must be boxes [x0, y0, z0, x1, y1, z1], "full" or "empty", not {given!r:.80}'
+        )
     boxes = frozen_boxes(array + 0.0)
     if len(boxes) > MAX_BOXES:
         raise LimitError(f"{label} has {len(boxes)} boxes; the limit is {MAX_BOXES}")
