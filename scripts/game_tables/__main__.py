@@ -7,10 +7,16 @@ from pathlib import Path
 
 from scripts.game_tables.blocks import block_table
 from scripts.game_tables.entities import entity_table
+from scripts.game_tables.legacy import legacy_table
 from scripts.game_tables.loot import loot_table
 from scripts.game_tables.source import PACKAGE, PACKAGE_VERSION, Source
 
-TABLES = {"blocks": block_table, "entities": entity_table, "loot": loot_table}
+TABLES = {
+    "blocks": block_table,
+    "entities": entity_table,
+    "loot": loot_table,
+    "legacy": legacy_table,
+}
 FOLDER = Path(__file__).parents[2] / "src" / "blockray" / "game" / "data"
 
 

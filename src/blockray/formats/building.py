@@ -8,15 +8,25 @@ import numpy as np
 
 from blockray.errors import LimitError, warn
 from blockray.formats.entities import read_entities
+from blockray.formats.legacy import deriving
+from blockray.formats.legacy.numbers import are_old_names, from_name
+from blockray.formats.litematic import LAST_OLD_LITEMATIC
 from blockray.formats.palettes import infer_release
 from blockray.formats.schematic import Schematic, moved
 from blockray.game.custom import CustomBlock
 from blockray.game.registry import registry
-from blockray.game.rules.storage import FIRST_NAMED, is_from_the_future
+from blockray.game.rules.storage import (
+    FIRST_NAMED,
+    LAST_NUMERIC,
+    has_numeric_ids,
+    is_from_the_future,
+    numeric_release,
+)
 from blockray.game.states import BlockState
 from blockray.game.versions import LATEST, RELEASES, Version
 from blockray.world.coordinates import Cell, as_box, enclosing
 from blockray.world.file_info import FileInfo, Part
+from blockray.world.source import BlockEntities
 from blockray.world.world import World
 
 
@@ -28,21 +38,23 @@ def build_world(
     blocks: Sequence[CustomBlock],
     surround: BlockState | str,
 ) -> World:
-    release, written, doubt = _versions(schematic)
+    is_old = _respell_if_old(schematic)
+    release, written, doubt = _old_versions(schematic) if is_old else _versions(schematic)
     if doubt and mc is None:
         warn(f"{path}: {doubt}; read as {release} (choose another with --mc)")
     world = World(mc or release, height=None, surround=surround, blocks=blocks)
+    block_entities = {moved(cell, origin): tags for cell, tags in schematic.block_entities.items()}
     try:
         parts = _paste(world, schematic, origin, written)
+        for part in parts if is_old else ():
+            _complete(world, part, block_entities, release)
     except LimitError as cause:
         raise LimitError(f"{path}: {cause}") from None
     world.bounds = reduce(enclosing, (part.box for part in parts))
-    world.block_entities.update(
-        (moved(cell, origin), tags) for cell, tags in schematic.block_entities.items()
-    )
+    world.block_entities.update(block_entities)
     world.entities.extend(
         read_entities(
-            ((moved(at, origin), tags) for at, tags in schematic.entities), world.version, str(path)
+            ((moved(at, origin), tags) for at, tags in schematic.entities), release, str(path)
         )
     )
     world.file = FileInfo(
@@ -54,6 +66,37 @@ def build_world(
         parts=parts,
     )
     return world
+
+
+def _respell_if_old(schematic: Schematic) -> bool:
+    """Whether it is from before 1.13. If so, its palettes are left in 1.13's spelling."""
+    if schematic.format == "mcedit":
+        return True
+    if schematic.format == "litematic":
+        may_be_old = (schematic.format_version or 0) <= LAST_OLD_LITEMATIC
+    else:
+        may_be_old = schematic.format == "structure" and schematic.data_version is not None
+    names = (name for region in schematic.regions for name, _ in region.palette)
+    if not (may_be_old and has_numeric_ids(schematic.data_version) and are_old_names(names)):
+        return False
+    schematic.regions = [
+        region._replace(palette=[from_name(*entry) for entry in region.palette])
+        for region in schematic.regions
+    ]
+    return True
+
+
+def _old_versions(schematic: Schematic) -> tuple[Version, int, str | None]:
+    if stated := schematic.data_version:
+        return numeric_release(stated), FIRST_NAMED.data_version, None
+    return LAST_NUMERIC, FIRST_NAMED.data_version, "it is from before 1.13, but does not say when"
+
+
+def _complete(world: World, part: Part, block_entities: BlockEntities, release: Version) -> None:
+    low, high = part.box
+    padded = world.ids_in(moved(low, (1, 1, 1), -1), moved(high, (1, 1, 1)))
+    ids = deriving.completed(padded, world.palette, low, block_entities, release)
+    world.paste(ids, list(world.palette.states), low, where=part.listed)
 
 
 def _versions(schematic: Schematic) -> tuple[Version, int, str | None]:

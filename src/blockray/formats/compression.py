@@ -1,11 +1,13 @@
 """Decompressing, never past a limit."""
 
+import struct
 import zlib
 
 from blockray.errors import LimitError
 from blockray.formats.nbt import MalformedError
 
 _GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
+_LZ4_HEADER = struct.Struct("<8sBIII")  # magic, token, packed size, size, checksum
 
 
 def is_deflated(data: bytes) -> bool:
@@ -31,6 +33,39 @@ def inflate(data: bytes, limit: int) -> bytes:
         data = stream.unused_data
         if data[:2] != b"\x1f\x8b":  # parallel compressors write several members
             return b"".join(parts)
+
+
+def unpack_lz4(data: bytes, limit: int) -> bytes:
+    """Undo lz4-java's stream of blocks, which is not the standard LZ4 frame."""
+    import lz4.block
+
+    out = bytearray()
+    at = 0
+    while at + _LZ4_HEADER.size <= len(data):
+        magic, token, packed, size, checksum = _LZ4_HEADER.unpack_from(data, at)
+        if magic != b"LZ4Block" or token >> 4 not in (1, 2):
+            raise MalformedError("the LZ4 data is damaged")
+        if size == 0:
+            return bytes(out)
+        if len(out) + size > limit:
+            raise _too_large(limit)
+        at += _LZ4_HEADER.size + packed
+        block = data[at - packed : at]
+        try:
+            if token >> 4 == 2:
+                block = lz4.block.decompress(block, uncompressed_size=size)
+        except lz4.block.LZ4BlockError:
+            raise MalformedError("the LZ4 data is damaged") from None
+        if len(block) != size or _lz4_checksum(block) != checksum:
+            raise MalformedError("the LZ4 data is damaged (wrong checksum)")
+        out += block
+    raise MalformedError("the LZ4 data is cut short")
+
+
+def _lz4_checksum(block: bytes) -> int:
+    from xxhash import xxh32_intdigest
+
+    return xxh32_intdigest(block, 0x9747B28C) & 0x0FFFFFFF
 
 
 def _too_large(limit: int) -> LimitError:

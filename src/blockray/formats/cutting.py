@@ -1,6 +1,7 @@
 """Cutting a box out of a world, ready for any format."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,8 @@ from blockray.formats.packing import Indices
 from blockray.formats.schematic import Cutout, checked_volume, moved
 from blockray.game.rules.storage import FIRST_NAMED
 from blockray.game.states import BlockState
-from blockray.game.versions import Version
-from blockray.world.coordinates import Box, Cell, box_size, cell_of
+from blockray.world.coordinates import COORDINATE_LIMIT, Box, Cell, box_size, cell_of
+from blockray.world.entity import Entity
 from blockray.world.palette import AIR, UNKNOWN
 from blockray.world.world import World
 
@@ -36,18 +37,22 @@ _SHARED_BLOCK_ENTITIES = {
 }
 
 
-def spelling_release(world: World) -> Version:
-    return FIRST_NAMED if world.rules.storage.numeric_ids else world.version
-
-
-def cut(world: World, box: Box, name: str, *, all_contents: bool) -> Cutout:
-    """With `all_contents`, entities and block entities outside the box come along too."""
+def cut(
+    world: World,
+    box: Box,
+    name: str,
+    *,
+    all_contents: bool = False,
+    only: NDArray[np.bool_] | None = None,
+) -> Cutout:
+    """`all_contents` takes entities from outside the box too; `only` picks the cells to list."""
     checked_volume(box_size(box))
     ids = world.ids_in(*box)
-    listed = _listed(world, box, ids)
-    if unknown := np.count_nonzero(missing := ids == UNKNOWN):
+    listed = _listed(world, box, ids) if only is None else only
+    missing = ids == UNKNOWN
+    if unknown := np.count_nonzero(missing if only is None else missing & only):
         warn(f"{unknown:,} cells are in absent, unfinished or damaged chunks; they are left empty")
-        ids[missing], listed[missing] = AIR, False
+    ids[missing], listed[missing] = AIR, False
     if all_contents:
         entities, block_entities = list(world.entities), world.block_entities
     else:
@@ -55,19 +60,27 @@ def cut(world: World, box: Box, name: str, *, all_contents: bool) -> Cutout:
         block_entities = world.block_entities_in(box)
     return Cutout(
         name,
-        spelling_release(world),
+        FIRST_NAMED if world.rules.storage.numeric_ids else world.version,
         box[0],
-        *compacted(world, ids),
+        *_compacted(world, ids),
         listed,
         entities,
         {
-            moved(cell, box[0], -1): tags if "id" in tags else _with_id(tags, world[cell].name)
+            moved(cell, box[0], -1): _with_id(tags, world, cell)
             for cell, tags in block_entities.items()
         },
     )
 
 
-def compacted(world: World, ids: Indices) -> tuple[Indices, list[BlockState]]:
+def moved_to_zero(cutout: Cutout) -> Cutout:
+    def shifted(entity: Entity) -> Entity:
+        riders = tuple(map(shifted, entity.passengers))
+        return replace(entity, at=moved(entity.at, cutout.low, -1), passengers=riders)
+
+    return replace(cutout, low=(0, 0, 0), entities=list(map(shifted, cutout.entities)))
+
+
+def _compacted(world: World, ids: Indices) -> tuple[Indices, list[BlockState]]:
     """Indices into a palette of air and the states that occur."""
     used = np.zeros(len(world.palette.states), np.bool_)
     used[ids], used[AIR] = True, True
@@ -94,8 +107,11 @@ def _listed(world: World, box: Box, ids: Indices) -> NDArray[np.bool_]:
     return listed
 
 
-def _with_id(tags: Mapping[str, Any], block: str) -> Mapping[str, Any]:
-    """Some releases of Litematica leave the id out, but the other formats need it."""
+def _with_id(tags: Mapping[str, Any], world: World, cell: Cell) -> Mapping[str, Any]:
+    """Some releases of Litematica leave the id out, and before 1.11 it had another form."""
+    if ":" in str(tags.get("id")) or max(map(abs, cell)) > COORDINATE_LIMIT:
+        return tags
+    block = world[cell].name
     shared = (
         f"minecraft:{kind}"
         for ending, kind in _SHARED_BLOCK_ENTITIES.items()

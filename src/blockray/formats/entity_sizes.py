@@ -6,6 +6,7 @@ import numpy as np
 
 from blockray.formats.nbt import Compound, optional
 from blockray.game.entities import entity_size, find_entity_name
+from blockray.game.rules import rules_for
 from blockray.game.states import VANILLA
 from blockray.game.versions import Version
 from blockray.world.entity import MAX_ENTITY_SIZE
@@ -18,6 +19,16 @@ _BABY_SCALES = {
     "happy_ghast": 0.2375,
 }
 _BABY_EYE_HEIGHTS = {"zombie": 0.93, "drowned": 0.93, "zombie_villager": 0.93, "villager": 0.81}
+_PAINTINGS = {
+    (2, 1): "pool courbet sea sunset creebet",
+    (1, 2): "wanderer graham prairieride",
+    (2, 2): "match bust stage void skullandroses wither baroque humble earth wind water fire",
+    (3, 3): "bouquet cavebird cotan endboss fern owlemons sunflowers tides dennis",
+    (3, 4): "backyard pond",
+    (4, 2): "fighters changing finding lowmist passage",
+    (4, 3): "skeleton donkeykong",
+    (4, 4): "pointer pigscene burningskull orb unpacked",
+}
 _PUFF_SCALES = {0: 0.5, 1: 0.7}
 # A negative Age does not make these babies: it means "never despawn", or nothing.
 _AGELESS = {"item", "experience_orb", "area_effect_cloud", "parrot", "frog", "wandering_trader"}
@@ -28,6 +39,8 @@ def sizes(name: str, tags: Compound, release: Version) -> dict[str, Any]:
     if find_entity_name(name) is None:
         return {}
     kind = name.removeprefix(VANILLA)
+    if kind in ("painting", "item_frame", "glow_item_frame"):
+        return {"hitbox": _hanging_box(kind, tags, release)}
     if kind == "interaction":
         return {side: _bounded(optional(tags, side, float)) for side in ("width", "height")}
     baby = _is_baby(kind, tags)
@@ -45,6 +58,25 @@ def sizes(name: str, tags: Compound, release: Version) -> dict[str, Any]:
         "height": _bounded(height),
         "eye_height": _bounded(eye_height),
     }
+
+
+def _hanging_box(kind: str, tags: Compound, release: Version) -> tuple[float, ...]:
+    """A sixteenth of a block thick, and centred on the entity's position."""
+    facing = optional(tags, "Facing", int) or optional(tags, "facing", int) or 0
+    width = height = 0.75
+    if kind == "painting":
+        motive = str(tags.get("variant", tags.get("Motive"))).removeprefix(VANILLA)
+        motive = motive.replace("_", "").lower()
+        width, height = next(
+            (s for s, names in _PAINTINGS.items() if motive in names.split()), (1, 1)
+        )
+    if kind == "painting" or rules_for(release).storage.numeric_ids:
+        thin_axis = 0 if facing % 2 else 2  # south, west, north, east
+    else:
+        thin_axis = (1, 2, 0)[facing // 2 % 3]  # down, up, north, south, west, east
+    halves = [width / 2, height / 2, width / 2]
+    halves[thin_axis] = 1 / 32
+    return (*(-half for half in halves), *halves)
 
 
 def attribute(tags: Compound, name: str) -> float | None:

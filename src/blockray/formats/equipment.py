@@ -64,7 +64,8 @@ def _item(piece: ArmorPiece, rules: StorageRules) -> Compound:
     levels = {VANILLA + name: level for name, level in given.items() if level}
     item: Compound = {"id": VANILLA + piece.item}
     if rules.item_components:
-        component = levels if rules.equipment_tag else {"levels": levels}
+        component: Compound = {"levels": levels}
+        component = levels if rules.equipment_tag else component
         return item | {"count": 1, "components": {"minecraft:enchantments": component}}
     listed = [{"id": name, "lvl": nbt.Short(level)} for name, level in levels.items()]
     return item | {"Count": nbt.Byte(1), "tag": {"Enchantments": listed}}

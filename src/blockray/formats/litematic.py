@@ -2,8 +2,6 @@
 
 import time
 
-import numpy as np
-
 from blockray.formats import nbt, packing
 from blockray.formats.entities import entity_tags
 from blockray.formats.nbt import Compound, compounds, optional, required, triple
@@ -22,6 +20,7 @@ from blockray.formats.schematic import (
 from blockray.game.rules import rules_for
 
 VERSIONS = (5, 6, 7)
+LAST_OLD_LITEMATIC = 4  # with the names of 1.12
 _LEAST_WIDTH = 2
 
 
@@ -60,7 +59,6 @@ def _read_region(region: Compound, schematic: Schematic) -> None:
 def write(cutout: Cutout, format_version: int | None) -> tuple[str, Compound]:
     rules = rules_for(cutout.release).storage
     size = dict(zip("xyz", cutout.indices.shape, strict=True))
-    is_block = np.array([not state.is_air for state in cutout.palette])
     width = packing.width_for(len(cutout.palette), _LEAST_WIDTH)
     now = nbt.Long(time.time() * 1000)
     region = {
@@ -88,7 +86,7 @@ def write(cutout: Cutout, format_version: int | None) -> tuple[str, Compound]:
             "Author": "",
             "Description": "",
             "RegionCount": 1,
-            "TotalBlocks": int(np.count_nonzero(is_block[cutout.indices])),
+            "TotalBlocks": cutout.non_air(),
             "TotalVolume": cutout.indices.size,
             "EnclosingSize": size,
             "TimeCreated": now,

@@ -4,7 +4,8 @@ Int, Double, String, List and Compound are plain int, float, str, list and dict.
 """
 
 import struct
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from blockray.errors import FileError, LimitError
@@ -62,9 +63,9 @@ NUMBERS: dict[int, tuple[str, type[Any]]] = {
     FLOAT: ("f", Float),
     DOUBLE: ("d", float),
 }
-_SIZES = {kind: struct.calcsize(">" + code) for kind, (code, _) in NUMBERS.items()}
+SIZES = {kind: struct.calcsize(">" + code) for kind, (code, _) in NUMBERS.items()}
 _UNPACKERS = {
-    kind: (struct.Struct(">" + code).unpack_from, _SIZES[kind], made)
+    kind: (struct.Struct(">" + code).unpack_from, SIZES[kind], made)
     for kind, (code, made) in NUMBERS.items()
 }
 _ITEM_SIZES = {BYTE_ARRAY: 1, INT_ARRAY: 4, LONG_ARRAY: 8}
@@ -84,14 +85,14 @@ class Reader:
         self._tags_left = MAX_TAGS
 
     def root(self) -> Compound:
-        data = self.data
-        if data[:1] != b"\x0a":
-            raise MalformedError("the data is not NBT")
-        try:
-            root: Compound = self.value(COMPOUND, 3 + (data[1] << 8 | data[2]), 0)[0]
-        except (IndexError, struct.error):
-            raise MalformedError("the NBT is cut short") from None
+        with cut_short_is_malformed():
+            root: Compound = self.value(COMPOUND, self.root_offset(), 0)[0]
         return root
+
+    def root_offset(self) -> int:
+        if self.data[:1] != b"\x0a":
+            raise MalformedError("the data is not NBT")
+        return 3 + (self.data[1] << 8 | self.data[2])
 
     def value(self, kind: int, at: int, depth: int) -> tuple[Any, int]:
         data = self.data
@@ -101,7 +102,7 @@ class Reader:
                 start = at + 3
                 at = start + (data[at + 1] << 8 | data[at + 2])
                 name = decode_string(data[start:at])
-                members[name], at = self.value(kind, at, _deeper(depth))
+                members[name], at = self.value(kind, at, deeper(depth))
             self._spend(len(members))
             return members, at + 1
         if kind == STRING:
@@ -111,27 +112,27 @@ class Reader:
             unpack, size, made = _UNPACKERS[kind]
             return made(unpack(data, at)[0]), at + size
         if kind == LIST:
-            kind, count, at = self._list_header(at)
+            kind, count, at = self.list_header(at)
             items = []
             for _ in range(count):
-                item, at = self.value(kind, at, _deeper(depth))
+                item, at = self.value(kind, at, deeper(depth))
                 items.append(item)
             return items, at
-        end = self._array_end(kind, at)
+        end = self.array_end(kind, at)
         if kind == INT_ARRAY:
             count = (end - at) // 4 - 1
             self._spend(count)
             return IntArray(struct.unpack_from(f">{count}i", data, at + 4)), end
         return (ByteArray if kind == BYTE_ARRAY else LongArray)(data[at + 4 : end]), end
 
-    def _list_header(self, at: int) -> tuple[int, int, int]:
+    def list_header(self, at: int) -> tuple[int, int, int]:
         (count,) = _unpack_length(self.data, at + 1)
         if count > len(self.data) - at:
             raise IndexError
         self._spend(count)
         return self.data[at], count, at + 5
 
-    def _array_end(self, kind: int, at: int) -> int:
+    def array_end(self, kind: int, at: int) -> int:
         if kind not in _ITEM_SIZES:
             raise MalformedError(f"the NBT has a tag of unknown type {kind}")
         end: int = at + 4 + _unpack_length(self.data, at)[0] * _ITEM_SIZES[kind]
@@ -145,7 +146,16 @@ class Reader:
             raise LimitError(f"the NBT has more than the limit of {MAX_TAGS:,} tags")
 
 
-def _deeper(depth: int) -> int:
+@contextmanager
+def cut_short_is_malformed() -> Iterator[None]:
+    """Reading does not check each offset: one past the end fails, at the latest at the last End."""
+    try:
+        yield
+    except (IndexError, struct.error):
+        raise MalformedError("the NBT is cut short") from None
+
+
+def deeper(depth: int) -> int:
     if depth >= MAX_DEPTH:
         raise LimitError(f"the NBT is nested deeper than the limit of {MAX_DEPTH}")
     return depth + 1

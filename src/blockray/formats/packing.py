@@ -33,6 +33,17 @@ def unpack_straddling(longs: bytes, width: int, count: int) -> Indices:
     return values.reshape(-1)[:count]
 
 
+def unpack_padded(longs: bytes, width: int) -> NDArray[np.int64]:
+    """A section's 4096 values, as many to a long as fit in whole, lowest bits first."""
+    each = 64 // width
+    if len(longs) != 8 * (needed := -(-4096 // each)):
+        raise MalformedError(f"a section has {len(longs) // 8} longs, not {needed}")
+    words = np.frombuffer(longs, ">i8").astype(np.int64)
+    # With the longs along the inner axis, NumPy's loops are long ones.
+    values = (words >> np.arange(0, each * width, width)[:, None]) & ((1 << width) - 1)
+    return values.T.ravel()[:4096]
+
+
 def pack_straddling(values: Indices, width: int) -> LongArray:
     packed = bytearray()
     for start in range(0, len(values), _BATCH):

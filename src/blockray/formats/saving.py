@@ -1,23 +1,37 @@
 """Writing a world as the kind of file that a suffix names."""
 
 import gzip
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
 
 from blockray import files
-from blockray.errors import InputError
-from blockray.formats import litematic, sponge, structure
-from blockray.formats.cutting import cut
+from blockray.errors import InputError, warn
+from blockray.formats import litematic, mcfunction, sponge, structure
+from blockray.formats.cutting import cut, moved_to_zero
 from blockray.formats.nbt_writing import serialize
-from blockray.formats.schematic import OLDER_RELEASE_TAG
-from blockray.world.coordinates import Box, as_box
+from blockray.formats.schematic import OLDER_RELEASE_TAG, Cutout
+from blockray.world.coordinates import Box, Cell, as_box
 from blockray.world.world import World
 
 _FORMAT_VERSIONS: dict[str, tuple[int, ...]] = {
     ".litematic": litematic.VERSIONS,
     ".schem": sponge.VERSIONS,
     ".nbt": (),
+    ".mcfunction": (),
 }
 SUFFIXES = tuple(_FORMAT_VERSIONS)
+_KEEP_COORDINATES = (".litematic", ".mcfunction")
+
+
+class Written(NamedTuple):
+    bounds: Box  # in the world
+    origin: Cell  # where the file's zero is in the world
+    non_air: int
+    entities: int
+    block_entities: int
 
 
 def check_output(path: files.PathLike, *, force: bool, format_version: int | None = None) -> None:
@@ -26,7 +40,9 @@ def check_output(path: files.PathLike, *, force: bool, format_version: int | Non
     if suffix not in SUFFIXES:
         raise InputError(f"{path}: the name must end in one of {', '.join(SUFFIXES)}")
     versions = _FORMAT_VERSIONS[suffix]
-    if format_version is not None and format_version not in versions:
+    if format_version is not None and not (
+        isinstance(format_version, int) and format_version in versions
+    ):
         choice = f"versions {versions[0]} to {versions[-1]}" if versions else "no versions"
         raise InputError(f"{path}: {suffix} has {choice} to write, not {format_version!r}")
     files.check_writable(path, force=force)
@@ -39,21 +55,55 @@ def save_world(
     force: bool = False,
     box: Box | None = None,
     format_version: int | None = None,
-) -> None:
+    from_zero: bool = False,
+) -> Written:
     """Write `box`, or else the world's bounds and all its entities."""
     check_output(path, force=force, format_version=format_version)
-    path = Path(path)
-    cutout = cut(world, _box_to_write(world, box), path.stem, all_contents=box is None)
-    match path.suffix.lower():
-        case ".litematic":
-            name, root = litematic.write(cutout, format_version)
-        case ".schem":
-            name, root = sponge.write(cutout, format_version)
-        case _:
+    path, bounds = Path(path), _box_to_write(world, box)
+    cutout = cut(world, bounds, path.stem, all_contents=box is None)
+    _write(world, moved_to_zero(cutout) if from_zero else cutout, path, force, format_version)
+    in_place = path.suffix.lower() in _KEEP_COORDINATES and not from_zero
+    return Written(
+        bounds,
+        (0, 0, 0) if in_place else bounds[0],
+        cutout.non_air(),
+        len(cutout.entities),
+        len(cutout.block_entities),
+    )
+
+
+def save_changes(
+    before: World, after: World, box: Box, path: files.PathLike, *, force: bool = False
+) -> None:
+    """Write a .mcfunction that sets the cells of a box in which `after` differs from `before`."""
+    if Path(path).suffix.lower() != ".mcfunction":
+        raise InputError(f"{path}: only a .mcfunction can hold changes")
+    check_output(path, force=force)
+    box = _box_to_write(after, box)
+    earlier, later = before.ids_in(*box), after.ids_in(*box)
+    # The two worlds need not number their states alike.
+    numbers = {state: index for index, state in enumerate(after.palette.states)}
+    renumbered = np.array([numbers.get(state, -1) for state in before.palette.states], np.int32)
+    cutout = cut(after, box, "", only=renumbered[earlier] != later)
+    _write(after, replace(cutout, entities=[]), Path(path), force, None)
+
+
+def _write(
+    world: World, cutout: Cutout, path: Path, force: bool, format_version: int | None
+) -> None:
+    suffix = path.suffix.lower()
+    if suffix == ".mcfunction":
+        if cutout.release != world.version:
+            warn(f"{path} names blocks as {cutout.release} does, so {world.version} cannot run it")
+        data = mcfunction.write(cutout).encode()
+    else:
+        if suffix == ".nbt":
             name, root = structure.write(cutout)
-    if cutout.release != world.version:
-        root[OLDER_RELEASE_TAG] = world.version.name
-    data = gzip.compress(serialize(root, name), compresslevel=6, mtime=0)
+        else:
+            name, root = (sponge if suffix == ".schem" else litematic).write(cutout, format_version)
+        if cutout.release != world.version:
+            root[OLDER_RELEASE_TAG] = world.version.name
+        data = gzip.compress(serialize(root, name), compresslevel=6, mtime=0)
     with files.writing(path, force=force) as stream:
         stream.write(data)
 

@@ -21,6 +21,7 @@ from blockray.world.source import BlockEntities
 MAX_SCHEMATIC_CELLS = 1 << 28
 # A world from before 1.13 is written in 1.13.2's names. This tag remembers its own release.
 OLDER_RELEASE_TAG = "blockray:mc"
+BEDROCK = "it is from Bedrock Edition; blockray reads only Java Edition"
 
 
 class Region(NamedTuple):
@@ -46,7 +47,7 @@ class Schematic:
 
 @dataclass
 class Cutout:
-    """A box of a world, to be written. Positions count from `low`."""
+    """A box of a world, to be written. Cells count from `low`; entities keep their places."""
 
     name: str
     release: Version  # the one whose spelling the palette has
@@ -56,6 +57,10 @@ class Cutout:
     listed: NDArray[np.bool_]  # false where the world's file says nothing
     entities: list[Entity]
     block_entities: BlockEntities
+
+    def non_air(self) -> int:
+        is_block = np.array([not state.is_air for state in self.palette])
+        return int(np.count_nonzero(is_block[self.indices]))
 
 
 def checked_volume(size: Sequence[int], already: int = 0) -> int:

@@ -1,6 +1,6 @@
 """What a world needs from a save in order to decode it only where queries reach."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal, Protocol
 
 import numpy as np
@@ -19,7 +19,7 @@ ChunkStatus = Literal["finished", "unfinished", "absent", "damaged"]
 class ChunkSource(Protocol):
     """Read-only, picklable, and safe to call from several threads."""
 
-    def positions(self) -> Sequence[ChunkPosition]:
+    def positions(self) -> Collection[ChunkPosition]:
         """Every chunk that the save has a record of, finished or not."""
 
     def sections(self, position: ChunkPosition, palette: Palette) -> Mapping[int, Section] | None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from blockray.game.rules.timeline import Timeline
-from blockray.game.versions import LATEST, version
+from blockray.game.versions import LATEST, Version, release_at, version
 
 # Blocks of older worlds are spelt as this release spells them.
 FIRST_NAMED = version("1.13.2")
@@ -19,6 +19,7 @@ LAST_UNSTAMPED = version("1.8.9")  # the last whose chunks have no DataVersion
 @dataclass(frozen=True)
 class StorageRules:
     numeric_ids: bool = True
+    joins_faces: bool = False  # fences and panes join any full face, not only a full cube
     dimension_folders: bool = False  # the overworld too lives under dimensions/
     short_state_keys: bool = False  # "id" and "properties", for "Name" and "Properties"
     fuse_tag: Literal["Fuse", "fuse"] = "Fuse"
@@ -33,6 +34,7 @@ class StorageRules:
 STORAGE_RULES = Timeline(
     StorageRules(),
     {
+        "1.12": {"joins_faces": True},
         "1.13": {"numeric_ids": False},
         "1.18": {"litematic_version": 6},
         "1.20.3": {"fuse_tag": "fuse"},
@@ -46,6 +48,11 @@ STORAGE_RULES = Timeline(
 
 def has_numeric_ids(data_version: int | None) -> bool:
     return data_version is None or data_version < 1451
+
+
+def numeric_release(data_version: int | None) -> Version:
+    """The release behind data with numeric ids."""
+    return min(release_at(data_version), LAST_NUMERIC) if data_version else LAST_UNSTAMPED
 
 
 def pads_longs(data_version: int) -> bool:

@@ -1,0 +1,72 @@
+"""`blockray convert`: a box of anything, as any kind of schematic."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from blockray.cli import options, output
+
+
+def command(
+    path: options.WorldPath,
+    target: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[OUTPUT]",
+            help="A .litematic, .schem, .nbt or .mcfunction to write.",
+            show_default=False,
+        ),
+    ] = None,
+    named_target: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="The same as OUTPUT.")
+    ] = None,
+    box: Annotated[
+        tuple[int, int, int, int, int, int] | None,
+        typer.Option(metavar="X Y Z X Y Z", help="Two opposite corners. A save needs them."),
+    ] = None,
+    from_zero: Annotated[
+        bool, typer.Option("--from-zero", help="Move the lowest corner to 0 0 0.")
+    ] = False,
+    format_version: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="1 to 3 for a .schem; 5 to 7 for a .litematic."),
+    ] = None,
+    mc: options.Mc = None,
+    dimension: options.Dimension = None,
+    origin: options.Origin = None,
+    blocks: options.Blocks = None,
+    surround: options.Surround = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
+) -> None:
+    """Cut a box out of a save or a schematic, or change a schematic's format."""
+    from blockray.errors import InputError
+    from blockray.formats.saving import check_output, save_world
+    from blockray.world.coordinates import box_size
+
+    written_to = target or named_target
+    if written_to is None or (target and named_target):
+        raise InputError("name one file to write, as in: blockray convert in.schem out.litematic")
+    check_output(written_to, force=force, format_version=format_version)
+    world = options.load_world(path, mc, dimension, origin, blocks, surround)
+    written = save_world(
+        world,
+        written_to,
+        force=force,
+        box=None if box is None else (box[:3], box[3:]),
+        format_version=format_version,
+        from_zero=from_zero,
+    )
+    if as_json:
+        output.print_json({"file": str(written_to), "mc": world.version.name, **written._asdict()})
+        return
+    size = " × ".join(map(str, box_size(written.bounds)))
+    entities = f"{written.entities:,} {'entity' if written.entities == 1 else 'entities'}"
+    console = output.console()
+    console.print(
+        f"Wrote {written_to}: {size}, {written.non_air:,} blocks, {entities}", soft_wrap=True
+    )
+    if any(written.origin):
+        x, y, z = written.origin
+        console.print(f"It counts from its lowest corner; --origin {x} {y} {z} puts it back.")

@@ -1,0 +1,1 @@
+"""Saves: their folders, region files and chunks."""

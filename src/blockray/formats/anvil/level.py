@@ -1,0 +1,115 @@
+"""What a save says outside its chunks: version, difficulty, game rules and build heights."""
+
+import json
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from blockray import files
+from blockray.errors import BlockrayError, warn
+from blockray.formats import compression, nbt
+from blockray.formats.anvil.trees import Tree
+from blockray.formats.nbt import Compound, child, optional
+
+MAX_LEVEL_BYTES = 64 << 20
+
+_DIFFICULTIES = ("peaceful", "easy", "normal", "hard")
+# The rules that bear on explosions, with the names that 1.21.11 gave them.
+_GAME_RULES = {
+    "mobGriefing": "mob_griefing",
+    "tntExplodes": "tnt_explodes",
+    "tntExplosionDropDecay": "tnt_explosion_drop_decay",
+    "mobExplosionDropDecay": "mob_explosion_drop_decay",
+    "blockExplosionDropDecay": "block_explosion_drop_decay",
+    "doTileDrops": "block_drops",
+}
+_HEIGHT_LIMIT = 2032
+
+
+@dataclass(frozen=True)
+class Level:
+    tree: Tree
+    folder: PurePath
+    tags: Compound  # level.dat's; empty without that file
+
+    @property
+    def data_version(self) -> int | None:
+        stated = optional(self.tags, "DataVersion", int)
+        return stated or optional(child(self.tags, "Version"), "Id", int)
+
+    @property
+    def name(self) -> str | None:
+        return optional(self.tags, "LevelName", str)
+
+    @property
+    def difficulty(self) -> str | None:
+        named = optional(child(self.tags, "difficulty_settings"), "difficulty", str)
+        number = optional(self.tags, "Difficulty", int)
+        if named in _DIFFICULTIES:
+            return named
+        return None if number is None else _DIFFICULTIES[number % len(_DIFFICULTIES)]
+
+    def game_rules(self, dimension_folder: PurePath) -> dict[str, bool]:
+        stored = child(self.tags, "GameRules") | child(self.tags, "game_rules")
+        for folder in dict.fromkeys(
+            [self.folder, dimension_folder]
+        ):  # Paper keeps them in the last
+            stored |= self._saved_data(folder, "game_rules")
+        rules = {}
+        for name, newer in _GAME_RULES.items():
+            value = stored.get(f"minecraft:{newer}", stored.get(newer, stored.get(name)))
+            if isinstance(value, int | str):
+                rules[name] = str(value).lower() in ("1", "true")
+        return rules
+
+    def height(self, dimension: str) -> tuple[int, int] | None:
+        """The build limits, if the save or one of its unzipped data packs sets them."""
+        settings = child(self.tags, "WorldGenSettings") or self._saved_data(
+            self.folder, "world_gen_settings"
+        )
+        described = self._packed("dimension", dimension) or child(settings, "dimensions", dimension)
+        kind = described.get("type", dimension)
+        kind = self._packed("dimension_type", kind) if isinstance(kind, str) else kind
+        match kind:
+            case {"min_y": int(bottom), "height": int(span)} if (
+                -_HEIGHT_LIMIT <= bottom < bottom + span <= _HEIGHT_LIMIT
+            ):
+                return int(bottom), bottom + span - 1
+        return None
+
+    def _saved_data(self, folder: PurePath, name: str) -> Compound:
+        root = _read_nbt(self.tree, folder / "data" / "minecraft" / f"{name}.dat")
+        return child(root, "data")
+
+    def _packed(self, kind: str, name: str) -> Compound:
+        """The JSON for a name, from the enabled pack that loads last."""
+        namespace, _, path = name.rpartition(":")
+        packs = self.folder / "datapacks"
+        present = sorted(self.tree.children(packs))
+        enabled = optional(child(self.tags, "DataPacks"), "Enabled", list)
+        if enabled is not None:
+            present = [pack for entry in enabled for pack in present if entry == f"file/{pack}"]
+        for pack in reversed(present):
+            file = packs / pack / "data" / (namespace or "minecraft") / kind / f"{path}.json"
+            try:
+                found = json.loads(files.decode_text(self.tree.read(file, 0, MAX_LEVEL_BYTES)))
+            except (ValueError, RecursionError, BlockrayError):
+                continue
+            if isinstance(found, dict):
+                return found
+        return {}
+
+
+def read_level(tree: Tree, folder: PurePath) -> Level:
+    return Level(tree, folder, child(_read_nbt(tree, folder / "level.dat"), "Data"))
+
+
+def _read_nbt(tree: Tree, file: PurePath) -> Compound:
+    """The chunks can be read without it, so a damaged one is only reported."""
+    try:
+        data = tree.read(file, 0, MAX_LEVEL_BYTES)
+        if compression.is_deflated(data):
+            data = compression.inflate(data, MAX_LEVEL_BYTES)
+        return nbt.parse(data) if data else {}
+    except BlockrayError as cause:
+        warn(f"{tree.describe(file)} is damaged, so its settings are not used: {cause}")
+        return {}

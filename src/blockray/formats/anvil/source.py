@@ -1,0 +1,171 @@
+"""One dimension of a save, as a world reads it: a chunk at a time."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from blockray.errors import BlockrayError, warn
+from blockray.formats.anvil import chunks
+from blockray.formats.anvil.regions import RegionPosition, Regions
+from blockray.formats.entities import read_entities
+from blockray.formats.legacy import deriving
+from blockray.formats.nbt import Compound
+from blockray.formats.nbt_picking import Wanted
+from blockray.formats.packing import Indices
+from blockray.formats.schematic import by_cell
+from blockray.game.rules.storage import has_numeric_ids, numeric_release
+from blockray.game.versions import Version
+from blockray.world.boxes import as_cube
+from blockray.world.coordinates import ChunkPosition
+from blockray.world.entity import Entity
+from blockray.world.palette import AIR, Palette
+from blockray.world.source import BlockEntities, ChunkStatus, Section
+
+MAX_DAMAGE_WARNINGS = 20
+
+_Part = TypeVar("_Part")
+# For each neighbouring chunk: our edge, its edge, and where that goes in our padded column.
+_ALL, _IN = slice(None), slice(1, -1)
+_EDGES: dict[ChunkPosition, tuple[tuple[int | slice, ...], ...]] = {
+    (-1, 0): ((0, _ALL, _ALL), (15, _ALL, _ALL), (0, _IN, _IN)),
+    (1, 0): ((15, _ALL, _ALL), (0, _ALL, _ALL), (17, _IN, _IN)),
+    (0, -1): ((_ALL, _ALL, 0), (_ALL, _ALL, 15), (_IN, _IN, 0)),
+    (0, 1): ((_ALL, _ALL, 15), (_ALL, _ALL, 0), (_IN, _IN, 17)),
+}
+
+
+class Decoded(NamedTuple):
+    status: ChunkStatus
+    sections: dict[int, Section] | None
+
+
+class SaveSource:
+    def __init__(
+        self, blocks: Regions, entities: Regions | None, release: Version, dimensions: Sequence[str]
+    ) -> None:
+        self.regions = blocks
+        self.dimensions = tuple(dimensions)  # all of the save's
+        self._entities = entities
+        self._release = release
+        self._reported: set[str] = set()
+
+    def positions(self) -> Collection[ChunkPosition]:
+        return _Positions(self.regions, self._chunks_in)
+
+    def status(self, position: ChunkPosition) -> ChunkStatus:
+        return self.decode(position, Palette(self._release)).status
+
+    def sections(self, position: ChunkPosition, palette: Palette) -> dict[int, Section] | None:
+        return self.decode(position, palette).sections
+
+    def decode(self, position: ChunkPosition, palette: Palette) -> Decoded:
+        def blocks(chunk: Compound) -> dict[int, Section]:
+            sections = chunks.decode_sections(chunk, palette)
+            written = chunks.data_version(chunk)
+            if sections and has_numeric_ids(written):
+                return self._completed(position, sections, palette, numeric_release(written))
+            return sections
+
+        return Decoded(*self._read(position, chunks.BLOCKS, blocks))
+
+    def entities(self, position: ChunkPosition) -> list[Entity]:
+        # From 1.17 they have files of their own, but a chunk not visited since keeps them.
+        def listed(chunk: Compound) -> list[Compound]:
+            return chunks.listed(chunk, "entities", "Entities")
+
+        found = self._read(position, chunks.ENTITIES, listed)[1]
+        if found is None:
+            return []
+        if self._entities:
+            try:
+                if data := self._entities.read(position):
+                    found += listed(chunks.pick(data, chunks.ENTITIES))
+            except BlockrayError as cause:
+                where = self._entities.describe(position)
+                self._report(f"{where} is damaged, so its entities are left out: {cause}")
+        where = self.regions.describe(position)
+        return read_entities(((None, tags) for tags in found), self._release, where)
+
+    def block_entities(self, position: ChunkPosition) -> BlockEntities:
+        def placed(chunk: Compound) -> BlockEntities:
+            found = by_cell(chunks.listed(chunk, "block_entities", "TileEntities"))
+            # As in the game, one that a tool moved with its chunk belongs to that chunk.
+            west, north = 16 * position[0], 16 * position[1]
+            return {(west + x % 16, y, north + z % 16): tags for (x, y, z), tags in found.items()}
+
+        return self._read(position, chunks.BLOCK_ENTITIES, placed)[1] or {}
+
+    def _read(
+        self, position: ChunkPosition, parts: Wanted, use: Callable[[Compound], _Part]
+    ) -> tuple[ChunkStatus, _Part | None]:
+        try:
+            if (data := self.regions.read(position)) is None:
+                return "absent", None
+            if (chunk := chunks.pick_if_finished(data, parts)) is None:
+                return "unfinished", None
+            return "finished", use(chunk)
+        except BlockrayError as cause:
+            self._report(f"{self.regions.describe(position)} is damaged, and so unknown: {cause}")
+            return "damaged", None
+
+    def _chunks_in(self, region: RegionPosition) -> list[ChunkPosition]:
+        try:
+            return list(self.regions.chunks(region))
+        except BlockrayError as cause:
+            file = self.regions.tree.describe(self.regions.file(region))
+            self._report(f"{file} is damaged, and so all its chunks are unknown: {cause}")
+            return []
+
+    def _report(self, message: str) -> None:
+        if message not in self._reported and len(self._reported) <= MAX_DAMAGE_WARNINGS:
+            self._reported.add(message)
+            if len(self._reported) > MAX_DAMAGE_WARNINGS:
+                message = "more chunks are damaged; `blockray info --json` lists them all"
+            warn(message)
+
+    def _completed(
+        self, position: ChunkPosition, sections: dict[int, Section], palette: Palette, by: Version
+    ) -> dict[int, Section]:
+        """Old blocks with the properties that they take from their neighbours."""
+        heights = range(min(sections), max(sections) + 1)
+        column = _column(sections, heights)
+        padded = np.pad(column, 1)
+        x, z = position
+        for (east, south), (ours, theirs, place) in _EDGES.items():
+            if deriving.looks_sideways(column[ours], palette):
+                beside = self._read(
+                    (x + east, z + south),
+                    chunks.BLOCKS,
+                    lambda chunk: chunks.decode_sections(chunk, palette),
+                )[1]
+                padded[place] = _column(beside or {}, heights)[theirs]
+        low = 16 * x, 16 * heights[0], 16 * z
+        column = deriving.completed(padded, palette, low, self.block_entities(position), by)
+        layers = column.transpose(1, 2, 0).reshape(-1, 4096)
+        return {y: layers[y - heights[0]] for y in sections}
+
+
+class _Positions(Collection[ChunkPosition]):
+    """Read from the regions' headers at each use, since a large save has millions."""
+
+    def __init__(
+        self, regions: Regions, chunks_in: Callable[[RegionPosition], list[ChunkPosition]]
+    ) -> None:
+        self._regions = regions.regions()
+        self._chunks_in = chunks_in
+
+    def __iter__(self) -> Iterator[ChunkPosition]:
+        for region in self._regions:
+            yield from self._chunks_in(region)
+
+    def __len__(self) -> int:
+        return sum(len(self._chunks_in(region)) for region in self._regions)
+
+    def __contains__(self, position: object) -> bool:
+        return any(position == other for other in self)
+
+
+def _column(sections: dict[int, Section], heights: range) -> Indices:
+    contents = (np.broadcast_to(np.uint16(sections.get(y, AIR)), 4096) for y in heights)
+    return np.concatenate([as_cube(content) for content in contents], axis=1)

@@ -1,0 +1,49 @@
+"""One pass over a whole dimension, in constant memory."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from blockray.formats.anvil.source import SaveSource
+from blockray.world.coordinates import Box, ChunkPosition, enclosing
+from blockray.world.palette import Palette
+from blockray.world.source import Section
+from blockray.world.world import World
+
+
+class Survey(SaveSource):
+    """A save that notes what it finds in each chunk, so that counting blocks counts chunks too."""
+
+    def __init__(self, world: World, source: SaveSource) -> None:
+        super().__init__(source.regions, None, world.version, source.dimensions)
+        self._world = World(
+            world.version, height=world.height, blocks=world.palette.custom, source=self
+        )
+        self.statuses: Counter[str] = Counter()
+        self.damaged: list[ChunkPosition] = []
+        self.extent: Box | None = None
+
+    def count_blocks(self, progress: Callable[[int, int], None] | None) -> dict[str, int]:
+        """Afterwards, the extent is that of the finished chunks."""
+        return self._world.count(progress)
+
+    def read_headers(self) -> int:
+        """How many chunks there are. Afterwards, the extent is that of them all."""
+        total = 0
+        for position in self.positions():
+            self._include(position)
+            total += 1
+        return total
+
+    def sections(self, position: ChunkPosition, palette: Palette) -> dict[int, Section] | None:
+        status, sections = self.decode(position, palette)
+        self.statuses[status] += 1
+        if status == "finished":
+            self._include(position)
+        elif status == "damaged":
+            self.damaged.append(position)
+        return sections
+
+    def _include(self, position: ChunkPosition) -> None:
+        x, z = 16 * position[0], 16 * position[1]
+        bottom, top = self._world.height or (0, 0)
+        self.extent = enclosing(self.extent, ((x, bottom, z), (x + 15, top, z + 15)))

@@ -1,0 +1,142 @@
+"""A numeric id with its meta, or a state as 1.12 names it, in 1.13's spelling."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.game import tables
+from blockray.game.rules.storage import FIRST_NAMED
+from blockray.game.spellings import Spelling
+from blockray.game.states import VANILLA, parse_state
+
+_COLORS = (
+    "white orange magenta light_blue yellow lime pink gray light_gray cyan purple blue brown green "
+    "red black"
+)
+COLORS = _COLORS.split()
+
+_WOODS = "oak spruce birch jungle acacia dark_oak"
+_STONE_SLABS = "stone sandstone wood_old cobblestone brick stone_brick nether_brick quartz"
+_TOP = {"half": "top=8"}
+_LEAVES = {"decayable": "false=4"}
+_LOG = {"axis": "x=4 z=8 none=12"}
+_TORCH = {"facing": "east=1 west south north up"}
+_BUTTON = {"facing": "down east west south north up"}
+_MUSHROOM = {
+    "variant": "all_inside north_west north north_east west center east south_west south "
+    "south_east stem all_outside=14 all_stem"
+}
+# What each value adds to the meta, counting up from 0 or from the last number given. Properties
+# that 1.13 kept as they were need no entry.
+_METAS: dict[str, dict[str, str]] = {
+    "stone": {
+        "variant": "stone granite smooth_granite diorite smooth_diorite andesite smooth_andesite"
+    },
+    "dirt": {"variant": "dirt coarse_dirt podzol"},
+    "planks": {"variant": _WOODS},
+    "sapling": {"type": _WOODS},
+    "sand": {"variant": "sand red_sand"},
+    "log": {"variant": _WOODS} | _LOG,
+    "log2": {"variant": "acacia dark_oak"} | _LOG,
+    "leaves": {"variant": _WOODS} | _LEAVES,
+    "leaves2": {"variant": "acacia dark_oak"} | _LEAVES,
+    "sponge": {"wet": "true=1"},
+    "sandstone": {"type": "sandstone chiseled_sandstone smooth_sandstone"},
+    "red_sandstone": {"type": "red_sandstone chiseled_red_sandstone smooth_red_sandstone"},
+    "tallgrass": {"type": "dead_bush tall_grass fern"},
+    "red_flower": {
+        "type": "poppy blue_orchid allium houstonia red_tulip orange_tulip white_tulip pink_tulip "
+        "oxeye_daisy"
+    },
+    "double_plant": {
+        "variant": "sunflower syringa double_grass double_fern double_rose paeonia",
+        "half": "upper=8",
+    },
+    "stone_slab": {"variant": _STONE_SLABS} | _TOP,
+    "double_stone_slab": {"variant": _STONE_SLABS, "seamless": "true=8"},
+    "stone_slab2": _TOP,
+    "double_stone_slab2": {"seamless": "true=8"},
+    "wooden_slab": {"variant": _WOODS} | _TOP,
+    "double_wooden_slab": {"variant": _WOODS},
+    "purpur_slab": _TOP,
+    "tnt": {"explode": "true=1"},
+    "torch": _TORCH,
+    "redstone_torch": _TORCH,
+    "unlit_redstone_torch": _TORCH,
+    "lever": {"facing": "down_x east west south north up_z up_x down_z"},
+    "stone_button": _BUTTON,
+    "wooden_button": _BUTTON,
+    "monster_egg": {
+        "variant": "stone cobblestone stone_brick mossy_brick cracked_brick chiseled_brick"
+    },
+    "stonebrick": {"variant": "stonebrick mossy_stonebrick cracked_stonebrick chiseled_stonebrick"},
+    "brown_mushroom_block": _MUSHROOM,
+    "red_mushroom_block": _MUSHROOM,
+    "cobblestone_wall": {"variant": "cobblestone mossy_cobblestone"},
+    "flower_pot": {"legacy_data": " ".join(map(str, range(16)))},
+    "skull": {"facing": "down up north south west east"},
+    "anvil": {"damage": "1=4 2=8"},
+    "quartz_block": {"variant": "default chiseled lines_y lines_x lines_z"},
+    "prismarine": {"variant": "prismarine prismarine_bricks dark_prismarine"},
+}
+_DYED = {"color": _COLORS.replace("light_gray", "silver")}
+
+
+def combined(
+    ids: NDArray[np.uint8], metas: NDArray[np.uint8], high: NDArray[np.uint8] | None
+) -> NDArray[np.uint16]:
+    """id · 16 + meta, with bits 8 to 11 of the id in `high`."""
+    keys = ids.astype(np.uint16) << 4 | metas & 15
+    if high is not None:
+        keys |= high.astype(np.uint16) << 12
+    return keys.astype(np.uint16, copy=False)
+
+
+def nibbles(data: bytes, *, low_first: bool = True) -> NDArray[np.uint8]:
+    pairs = np.frombuffer(data, np.uint8)
+    halves = pairs & 15, pairs >> 4
+    return np.stack(halves if low_first else halves[::-1], axis=1).ravel()
+
+
+def id_of(name: str) -> int | None:
+    """The number of a block that 1.12 names so."""
+    found: int | None = tables.load("legacy")["ids"].get(name.removeprefix(VANILLA))
+    return found
+
+
+def are_old_names(names: Iterable[str]) -> bool:
+    """Whether no more of them belong only to later releases than only to 1.12."""
+    return sum((id_of(name) is not None) - bool(tables.block_history(name)) for name in names) >= 0
+
+
+def from_number(number: int, meta: int) -> Spelling:
+    """A meta that the block never has loses its high bits. A mod's id keeps its number."""
+    states = tables.load("legacy")["states"].get(str(number))
+    if states is None:
+        return f"legacy:block_{number}", {"meta": str(meta)}
+    known = (states[key] for mask in (15, 7, 3) if (key := str(meta & mask)) in states)
+    return parse_state(next(known, next(iter(states.values()))))
+
+
+def from_name(old_name: str, properties: Mapping[str, str]) -> Spelling:
+    """A state such as planks[variant=spruce]. A mod's is left as it is."""
+    number = id_of(old_name)
+    if number is None:
+        return old_name, dict(properties)
+    parts = _METAS.get(old_name.removeprefix(VANILLA), _DYED)
+    meta = sum(_numbered(values).get(properties.get(key, ""), 0) for key, values in parts.items())
+    name, spelt = from_number(number, meta)
+    block = tables.block_type(name, FIRST_NAMED)
+    return name, spelt | {
+        key: value for key, value in properties.items() if block and block.accepts({key: value})
+    }
+
+
+@cache
+def _numbered(values: str) -> dict[str, int]:
+    numbers, last = {}, -1
+    for value, _, given in (word.partition("=") for word in values.split()):
+        numbers[value] = last = int(given) if given else last + 1
+    return numbers

@@ -1,0 +1,99 @@
+"""Blocks as the `fill` and `setblock` commands of a data pack's function."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.errors import warn
+from blockray.formats.entities import entity_tags
+from blockray.formats.nbt_writing import as_text
+from blockray.formats.packing import Indices
+from blockray.formats.schematic import Cutout, moved, without
+from blockray.game.rules import rules_for
+from blockray.game.states import FULL_CUBE, BlockState, parse_state
+from blockray.world.coordinates import Box, box_size
+
+# The game's defaults.
+MAX_FILL_CELLS = 32768
+MAX_COMMANDS = 65536
+
+
+def write(cutout: Cutout) -> str:
+    """Commands for the cutout's listed cells and its entities, at the world's coordinates."""
+    escapes = rules_for(cutout.release).storage.escapes_in_commands
+    for state in cutout.palette:
+        parse_state(str(state))  # nothing but a block can reach a command
+    to_fill = cutout.listed.copy()
+    placed: list[tuple[Box, int, str]] = []
+    for cell, tags in cutout.block_entities.items():
+        inside = all(0 <= at < length for at, length in zip(cell, to_fill.shape, strict=True))
+        if inside and to_fill[cell] and (data := without(tags, "id")):
+            to_fill[cell] = False
+            placed.append(((cell, cell), cutout.indices[cell], as_text(data, escapes=escapes)))
+    for x0, y0, z0, x1, y1, z1, index in merged_boxes(cutout.indices, to_fill).tolist():
+        placed += [(box, index, "") for box in _within_fill_limit(((x0, y0, z0), (x1, y1, z1)))]
+    stages = [_stage(state) for state in cutout.palette]
+    placed.sort(key=lambda entry: (stages[entry[1]], entry[0][0][1]))
+
+    commands = []
+    for (low, high), index, text in placed:
+        first, last = (" ".join(map(str, moved(cell, cutout.low))) for cell in (low, high))
+        place = f"setblock {first}" if low == high else f"fill {first} {last}"
+        commands.append(f"{place} {cutout.palette[index]}{text}")
+    for entity in cutout.entities:
+        tags = entity_tags(entity, (0, 0, 0), cutout.release)
+        at = " ".join(np.format_float_positional(part, trim="0") for part in entity.at)
+        text = as_text(_unidentified(without(tags, "id", "Pos")), escapes=escapes)
+        commands.append(f"summon {parse_state(tags['id'])[0]} {at} {text}")
+    if len(commands) > MAX_COMMANDS:
+        warn(
+            f"the function has {len(commands):,} commands; the game stops after {MAX_COMMANDS:,} "
+            "unless its game rule for the length of command chains is raised"
+        )
+    return "\n".join([f"# Written by blockray for Minecraft {cutout.release}", *commands, ""])
+
+
+def _unidentified(tags: dict[str, object]) -> dict[str, object]:
+    """The game refuses a second entity with the same UUID."""
+    tags = without(tags, "UUID", "UUIDMost", "UUIDLeast")
+    if isinstance(riders := tags.get("Passengers"), list):
+        tags["Passengers"] = [_unidentified(rider) for rider in riders]
+    return tags
+
+
+def _stage(state: BlockState) -> int:
+    """Room is made first, and what can hold other blocks comes before them."""
+    return 0 if state.is_air else 1 if np.array_equal(state.collision, FULL_CUBE) else 2
+
+
+def merged_boxes(indices: Indices, wanted: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """Rows of x0, y0, z0, x1, y1, z1 and index that cover each wanted cell exactly once."""
+    same = (indices[:, :, 1:] == indices[:, :, :-1]) & wanted[:, :, 1:] & wanted[:, :, :-1]
+    starts, ends = wanted.copy(), wanted.copy()
+    starts[:, :, 1:] &= ~same
+    ends[:, :, :-1] &= ~same
+    boxes = np.column_stack([np.argwhere(starts), np.argwhere(ends), indices[starts]])
+    for axis in (0, 1) if len(boxes) else ():
+        alike = [column for column in range(7) if column not in (axis, axis + 3)]
+        boxes = boxes[np.lexsort([boxes[:, axis], *boxes[:, alike].T])]
+        touches = boxes[1:, axis] == boxes[:-1, axis + 3] + 1
+        continues = touches & (boxes[1:, alike] == boxes[:-1, alike]).all(axis=1)
+        far_ends = boxes[np.append(~continues, True), axis + 3]
+        boxes = boxes[np.append(True, ~continues)]
+        boxes[:, axis + 3] = far_ends
+    return boxes
+
+
+def _within_fill_limit(box: Box) -> Iterator[Box]:
+    size = box_size(box)
+    if math.prod(size) <= MAX_FILL_CELLS:
+        yield box
+        return
+    axis = size.index(max(size))
+    step = max(1, MAX_FILL_CELLS * size[axis] // math.prod(size))
+    for start in range(0, size[axis], step):
+        skipped, dropped = [0, 0, 0], [0, 0, 0]
+        skipped[axis], dropped[axis] = start, max(0, size[axis] - start - step)
+        yield from _within_fill_limit((moved(box[0], skipped), moved(box[1], dropped, -1)))
