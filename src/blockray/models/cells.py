@@ -1,0 +1,100 @@
+"""The cells that hold a block, and which of them owns what lies outside."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from blockray.errors import InputError, LimitError
+from blockray.models.mesh import MAX_COORDINATE, Cell, Integers
+from blockray.world.coordinates import as_cell
+
+MAX_LISTED_CELLS = 8192
+
+_Value = TypeVar("_Value")
+
+
+class ByCell(Mapping[Cell, _Value]):
+    """Holds the cells that have something in them. Any other of `cells` reads as empty."""
+
+    def __init__(self, filled: Mapping[Cell, _Value], empty: _Value) -> None:
+        self._filled, self._empty = filled, empty
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        """Every cell that holds a block, sorted. A cell's place here is its `cell` property."""
+        raise NotImplementedError
+
+    def __getitem__(self, cell: Cell) -> _Value:
+        if cell in self._filled:
+            return self._filled[cell]
+        if cell in self.cells:
+            return self._empty
+        raise KeyError(cell)
+
+    def __contains__(self, cell: object) -> bool:
+        return cell in self._filled
+
+    def __iter__(self) -> Iterator[Cell]:
+        return iter(self._filled)
+
+    def __len__(self) -> int:
+        return len(self._filled)
+
+
+def as_cells(cells: Integers) -> list[Cell]:
+    return [(x, y, z) for x, y, z in cells.tolist()]
+
+
+def checked_cells(cells: Iterable[Iterable[int]]) -> list[Cell]:
+    """Distinct cells, in the order given."""
+    if not isinstance(cells, Iterable):
+        raise InputError(f"cells are a list of (x, y, z), or a structure file, not {cells!r}")
+    found: dict[Cell, None] = {}
+    for cell in cells:
+        found[as_cell(cell)] = None
+        if len(found) > MAX_LISTED_CELLS:
+            raise LimitError(f"more than the limit of {MAX_LISTED_CELLS:,} cells are listed")
+    if not found or np.abs(list(found)).max() > MAX_COORDINATE:
+        raise InputError(f"list at least one cell, and none beyond {MAX_COORDINATE:,.0f}")
+    return list(found)
+
+
+def nearest(cells: Integers, listed: Integers) -> Integers:
+    """For each cell, the index of the nearest listed one. A tie goes to the earlier."""
+    lengths = (listed * listed).sum(axis=1)
+    step = max(1, (1 << 21) // len(listed))
+    chunks = (cells[start : start + step] for start in range(0, len(cells) or 1, step))
+    return np.concatenate([(lengths - 2 * chunk @ listed.T).argmin(axis=1) for chunk in chunks])
+
+
+def in_ie_order(cells: Integers) -> Integers:
+    """Immersive Engineering settles ties by the order of one Java hash set copied into another."""
+    first, second = (
+        _bucket(cells @ weights, capacity)
+        for weights, capacity in (
+            ((961, 31, 1), math.ceil(len(cells) / 0.75)),
+            ((1, 31, 961), math.floor(len(cells) / 0.75) + 1),
+        )
+    )
+    return cells[np.lexsort((second, first))]
+
+
+def _bucket(hashes: Integers, capacity: int) -> Integers:
+    unsigned = hashes & 0xFFFF_FFFF
+    return (unsigned ^ unsigned >> 16) % max(16, 1 << (capacity - 1).bit_length())
+
+
+def best_master(blocks: Sequence[Cell], drawn: Iterable[Cell]) -> Cell:
+    """The block of a structure which, put at (0, 0, 0), has most of the drawn cells filled."""
+    listed, targets = np.array(blocks), np.array(list(drawn)).reshape(-1, 3)
+    low, shape = listed.min(axis=0), np.ptp(listed, axis=0) + 1
+    filled = np.zeros(shape, bool)
+    filled[tuple((listed - low).T)] = True
+
+    def score(master: Cell) -> int:
+        places = targets + master - low
+        return int(filled[tuple(places[((places >= 0) & (places < shape)).all(axis=1)].T)].sum())
+
+    return max([(0, 0, 0), *blocks], key=score)

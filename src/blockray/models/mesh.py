@@ -1,0 +1,174 @@
+"""Textured quads, as every reader gives them and every writer takes them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from blockray.errors import InputError, LimitError, unknown_name
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Cell = tuple[int, int, int]
+
+MAX_QUADS = 8_000_000
+MAX_COORDINATE = 1e7
+
+
+@dataclass(frozen=True)
+class Material:
+    name: str = "default"
+    texture: str | None = None  # the game's id for it, if it has one
+    image: bytes | None = field(default=None, repr=False)  # the image file, if it was found
+    animation: bytes | None = field(default=None, repr=False)  # its .mcmeta, if it has frames
+    color: tuple[float, float, float] = (1.0, 1.0, 1.0)
+    tint: int = -1
+    light: int = 0
+    shade: bool = True
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Mesh:
+    """Quads in blocks, counter-clockwise from the front, each drawn as triangles 012 and 023.
+
+    A triangle repeats its last corner. V runs down the texture, as in the game.
+    """
+
+    quads: Floats  # (N, 4, 3)
+    uvs: Floats  # (N, 4, 2)
+    normals: Floats  # (N, 4, 3)
+    material_index: Integers  # (N,) into `materials`
+    group_index: Integers  # (N,) into `groups`
+    materials: tuple[Material, ...]
+    groups: tuple[str, ...]  # nested names are joined by "/"
+
+    @classmethod
+    def of(cls, quads: ArrayLike, uvs: ArrayLike | None = None) -> "Mesh":
+        """Flat-shaded quads of one material and group."""
+        corners = np.array(quads, dtype=np.float64).reshape(-1, 4, 3)
+        shape = (len(corners), 4, 2)
+        mapping = np.zeros(shape) if uvs is None else np.array(uvs, np.float64).reshape(shape)
+        zeros = np.zeros(len(corners), np.int64)
+        mesh = cls(corners, mapping, np.zeros_like(corners), zeros, zeros, (Material(),), ("",))
+        return mesh.finished()
+
+    def __len__(self) -> int:
+        return len(self.quads)
+
+    def __repr__(self) -> str:
+        return f"Mesh(quads={len(self)}, area={self.area:.6g})"
+
+    @property
+    def area(self) -> float:
+        return float(sum(np.linalg.norm(half, axis=1).sum() for half in halves(self.quads)))
+
+    def take(self, which: slice | NDArray[np.bool_] | Integers) -> "Mesh":
+        return Mesh(
+            self.quads[which],
+            self.uvs[which],
+            self.normals[which],
+            self.material_index[which],
+            self.group_index[which],
+            self.materials,
+            self.groups,
+        )
+
+    def in_groups(self, patterns: str | Iterable[str]) -> NDArray[np.bool_]:
+        """Which quads are in a group that a pattern names, or in one nested inside it."""
+        chosen = np.zeros(len(self.groups), bool)
+        for pattern in [patterns] if isinstance(patterns, str) else patterns:
+            matches = [_names_group(str(pattern), group) for group in self.groups]
+            if not any(matches):
+                names = {name for group in self.groups for name in group.split("/") if name}
+                raise unknown_name("group", pattern, sorted(names))
+            chosen |= matches
+        return chosen[self.group_index]
+
+    def transformed(self, matrix: ArrayLike, shift: ArrayLike = (0, 0, 0)) -> "Mesh":
+        """Each point p moved to matrix @ p + shift. Fronts stay fronts, even in a mirror."""
+        linear = np.asarray(matrix, dtype=np.float64)
+        moved = replace(
+            self,
+            quads=self.quads @ linear.T + np.asarray(shift, dtype=np.float64),
+            normals=unit(self.normals @ np.linalg.pinv(linear)),
+        )
+        if np.linalg.det(linear) >= 0:
+            return moved
+        # Both orders keep the diagonal, and a triangle still repeats its last corner.
+        triangle = (self.quads[:, 2] == self.quads[:, 3]).all(axis=1)
+        return moved.reordered(np.where(triangle[:, None], [0, 2, 1, 1], [0, 3, 2, 1]))
+
+    def finished(self) -> "Mesh":
+        """With a unit normal at every corner, and each concave quad's diagonal inside it."""
+        first, second = halves(self.quads)
+        given = np.abs(self.normals).max(axis=2, keepdims=True, initial=0) > 0
+        mesh = replace(self, normals=unit(np.where(given, self.normals, (first + second)[:, None])))
+        turn = (first * second).sum(axis=1) < 0
+        if not turn.any():
+            return mesh
+        first, second = halves(np.roll(self.quads[turn], 1, axis=1))
+        turn[turn] = (first * second).sum(axis=1) > 0
+        return mesh.reordered(np.where(turn[:, None], [1, 2, 3, 0], [0, 1, 2, 3]))
+
+    def reordered(self, corners: ArrayLike) -> "Mesh":
+        """With the corners in a new order: one for all quads, or one for each."""
+        corners = np.asarray(corners)
+        rows = np.arange(len(self))[:, None]
+        return replace(
+            self,
+            quads=self.quads[rows, corners],
+            uvs=self.uvs[rows, corners],
+            normals=self.normals[rows, corners],
+        )
+
+
+def _names_group(pattern: str, group: str) -> bool:
+    return f"/{pattern}/" in f"/{group}/" or any(
+        fnmatchcase(name, pattern) for name in (group, *group.split("/"))
+    )
+
+
+def halves(quads: Floats) -> tuple[Floats, Floats]:
+    """The vector areas of triangles 012 and 023."""
+    edges = quads[:, 1:] - quads[:, :1]
+    return np.cross(edges[:, 0], edges[:, 1]) / 2, np.cross(edges[:, 1], edges[:, 2]) / 2
+
+
+def unit(vectors: Floats) -> Floats:
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    scaled: Floats = vectors / np.where(lengths > 0, lengths, 1)
+    return scaled
+
+
+def join(meshes: Sequence[Mesh]) -> Mesh:
+    if len(meshes) <= 1:
+        return meshes[0] if meshes else Mesh.of([])
+    if sum(map(len, meshes)) > MAX_QUADS:
+        raise LimitError(f"the model has more than the limit of {MAX_QUADS:,} quads")
+    materials: dict[Material, int] = {}
+    groups: dict[str, int] = {}
+    material_index, group_index = [], []
+    for mesh in meshes:
+        new_material = [materials.setdefault(m, len(materials)) for m in mesh.materials]
+        new_group = [groups.setdefault(group, len(groups)) for group in mesh.groups]
+        material_index.append(np.array(new_material, np.int64)[mesh.material_index])
+        group_index.append(np.array(new_group, np.int64)[mesh.group_index])
+    return Mesh(
+        np.concatenate([mesh.quads for mesh in meshes]),
+        np.concatenate([mesh.uvs for mesh in meshes]),
+        np.concatenate([mesh.normals for mesh in meshes]),
+        np.concatenate(material_index),
+        np.concatenate(group_index),
+        tuple(materials),
+        tuple(groups),
+    )
+
+
+def check_finite(mesh: Mesh, name: str) -> None:
+    for values in (mesh.quads, mesh.uvs, mesh.normals):
+        if not np.abs(values).max(initial=0) <= MAX_COORDINATE:
+            raise InputError(
+                f"{name}: has a vertex that is not finite, or lies beyond {MAX_COORDINATE:,.0f}"
+            )

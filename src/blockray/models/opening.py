@@ -1,0 +1,119 @@
+"""Opening a model of any kind."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from blockray.errors import FileError, InputError, warn
+from blockray.files import PathLike
+from blockray.models.mesh import MAX_COORDINATE, Floats, check_finite
+from blockray.models.model import Model
+from blockray.models.readers.assets import Assets, Location, read_json
+from blockray.models.readers.bbmodel import read_bbmodel
+from blockray.models.readers.blockstate import read_blockstate
+from blockray.models.readers.geo import geometries, read_geo
+from blockray.models.readers.json_model import JsonModels
+from blockray.models.readers.obj import ObjOptions, read_obj
+
+_ID = re.compile(r"[a-z0-9_.-]{2,}:[a-z0-9_./-]+")
+_SUSPICIOUS_SIZE = 12  # in blocks, for a glTF file from Blockbench
+
+
+def open_model(
+    path: PathLike,
+    *,
+    assets: PathLike | Iterable[PathLike] | None = None,
+    variant: str | None = None,
+    scale: float | None = None,
+    offset: Sequence[float] = (0, 0, 0),
+) -> Model:
+    """Read an OBJ, JSON model, blockstate, .bbmodel, .geo.json, glTF or GLB file.
+
+    `path` may also be the id of a blockstate or model, such as "mymod:oven". `assets` are folders
+    or jars, searched in order before the `assets` folder that holds the file. `variant` picks from
+    a blockstate ("facing=east,lit=true"), or from the geometries of a .geo.json. The model is
+    multiplied by `scale`, and then moved by `offset` blocks.
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"give the model's path or id, not {path!r}")
+    if not isinstance(variant, str | None):
+        raise InputError(f"give the variant as text, such as 'facing=east', not {variant!r}")
+    factor, shift = _placement(1 if scale is None else scale, offset)
+    name = os.fspath(path)
+    roots = [assets] if isinstance(assets, str | os.PathLike) else list(assets or ())
+    is_id = bool(_ID.fullmatch(name)) and not Path(name).exists()
+    with ExitStack() as stack, np.errstate(all="ignore"):  # overflow is refused below
+        library = Assets(roots, None if is_id else Path(name), stack)
+        location = _by_id(name, library) if is_id else Path(name)
+        model = _read(location, library, variant, is_scaled=scale is not None)
+        mesh = replace(model.mesh, quads=model.mesh.quads * factor + shift)
+    if variant and not model.variants:
+        raise InputError(f"{name}: has no variants; only a blockstate or a .geo.json has")
+    if not len(mesh) and not model.variants:
+        raise FileError(f"{name}: the model has no faces")
+    check_finite(mesh, name)
+    library.warn_of_missing(name)
+    return replace(model, mesh=mesh, name=name)
+
+
+def _placement(scale: float, offset: Sequence[float]) -> tuple[float, Floats]:
+    try:
+        factor, shift = float(scale), np.array(offset, dtype=np.float64).reshape(3)
+        if 0 < factor <= MAX_COORDINATE and np.isfinite(shift).all():
+            return factor, shift
+    except (TypeError, ValueError):
+        pass
+    raise InputError(f"the scale must be above 0 and the offset three numbers: {scale}, {offset}")
+
+
+def _by_id(name: str, assets: Assets) -> Location:
+    for folder in ("blockstates", "models"):
+        if location := assets.find(name, folder, ".json"):
+            return location
+    raise FileError(
+        f"{name}: no file, blockstate or model has this name; "
+        "give the folder or jar that holds it with --assets (assets=)"
+    )
+
+
+def _read(location: Location, assets: Assets, variant: str | None, *, is_scaled: bool) -> Model:
+    name = location.name.lower()
+    if name.endswith(".json") or not isinstance(location, Path):
+        return _read_json(location, assets, variant)
+    if name.endswith((".obj", ".obj.ie")):
+        return Model(read_obj(location, assets, ObjOptions(only_objects=name.endswith(".ie"))))
+    if name.endswith(".bbmodel"):
+        return Model(read_bbmodel(location, assets))
+    if name.endswith((".gltf", ".glb")):
+        from blockray.models.readers.gltf import read_gltf  # trimesh is slow to import
+
+        mesh, generator = read_gltf(location, assets)
+        size = np.ptp(mesh.quads, axis=(0, 1)).max() if len(mesh) else 0
+        if generator.startswith("Blockbench") and size > _SUSPICIOUS_SIZE and not is_scaled:
+            warn(
+                f"{location}: spans {size:g} blocks. Blockbench may have written it in "
+                "sixteenths: if so, pass --scale 0.0625 (scale=1/16)"
+            )
+        return Model(mesh)
+    if name.endswith((".jar", ".zip")):
+        raise FileError(
+            f"{location}: holds many models; name one by its id, such as mymod:oven, "
+            "and give this file with --assets (assets=)"
+        )
+    raise FileError(f"{location}: a model is an .obj, .json, .bbmodel, .gltf or .glb file")
+
+
+def _read_json(location: Location, assets: Assets, variant: str | None) -> Model:
+    root = read_json(location)
+    if root["variants"] or root["multipart"]:
+        return read_blockstate(root, JsonModels(assets), variant)
+    if names := tuple(geometries(root)):
+        chosen = variant or names[0]
+        mesh = read_geo(root, chosen, location, assets)
+        return Model(mesh, variant=chosen, variants=names) if names[1:] else Model(mesh)
+    return JsonModels(assets).read(root)

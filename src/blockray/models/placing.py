@@ -1,0 +1,50 @@
+"""A fitted multiblock, standing in a world."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from blockray.errors import InputError
+from blockray.game.custom import CustomBlock
+from blockray.models.fitting import Hitboxes
+from blockray.models.mesh import Cell
+from blockray.models.shapes import DEFAULT_RESISTANCE
+from blockray.world.coordinates import as_cell
+from blockray.world.world import World
+
+
+def place(
+    world: World,
+    boxes: Hitboxes,
+    at: Iterable[int],
+    *,
+    id: str = "blockray:multiblock",
+    facing: str = "north",
+    mirrored: bool = False,
+    resistance: float = DEFAULT_RESISTANCE,
+) -> dict[Cell, str]:
+    """Put a multiblock in a world as custom blocks, with its cell (0, 0, 0) at `at`.
+
+    The model is taken to face north. Each multiblock in a world needs an `id` of its own.
+    Returns the state that was set in each cell.
+    """
+    if not isinstance(world, World) or not isinstance(boxes, Hitboxes):
+        raise InputError("place takes a br.World, and then what br.fit_boxes returns")
+    master, shapes = as_cell(at), boxes.shapes
+    parts = shapes.turned(facing, bool(mirrored))
+    blocks = [shapes.block(id, part, resistance) for part in parts]
+    cells = np.array([part.offset for part in parts]) + master
+    ids = np.full(np.ptp(cells, axis=0) + 1, -1)
+    ids[tuple((cells - cells.min(axis=0)).T)] = np.arange(len(parts))
+    _check_id_is_free(world, id, blocks)
+    world.define(*blocks)
+    world.paste(ids.clip(0), [block.state for block in blocks], cells.min(axis=0), where=ids >= 0)
+    return {as_cell(cell): block.state for cell, block in zip(cells, blocks, strict=True)}
+
+
+def _check_id_is_free(world: World, name: str, blocks: list[CustomBlock]) -> None:
+    defined = {block.state: block for block in world.palette.custom if block.name == name}
+    if any(defined.get(block.state, block) != block for block in blocks):
+        raise InputError(
+            f"{name} already has other shapes or resistance in this world; pass another id="
+        )

@@ -1,0 +1,67 @@
+"""The boxes of a vanilla JSON model."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from blockray.models.mesh import Floats, Integers, Material, Mesh
+from blockray.models.readers.document import MAX_DEPTH, Node
+from blockray.models.readers.polygons import MeshBuilder
+from blockray.models.sides import CORNERS, locked_uvs, projected_uvs, rectangle_uvs, side_corners
+from blockray.models.turns import rotation
+
+
+def read_elements(model: Node, material: Callable[[str], Material], lock: Integers | None) -> Mesh:
+    """`lock` is the blockstate's rotation, if it asks for `uvlock`."""
+    builder = MeshBuilder()
+    folders = _folders(model["groups"], ())
+    for index, element in enumerate(model["elements"].entries()):
+        low, high = element["from"].numbers(3) / 16, element["to"].numbers(3) / 16
+        origin = element["rotation"]["origin"].numbers(3, (8, 8, 8)) / 16
+        matrix = _matrix(element["rotation"])
+        group = "/".join([*folders.get(index, ()), element["name"].text(f"element{index}")])
+        for side, face in element["faces"].items():
+            if side not in CORNERS:
+                raise face.error(f"is not a side; the sides are {', '.join(CORNERS)}")
+            corners = side_corners(side, low, high)
+            rectangle = face["uv"].numbers(4, projected_uvs(side, corners)[::2].ravel() * 16)
+            uvs = rectangle_uvs(rectangle / 16, face["rotation"].quarters())
+            look = replace(
+                material(face["texture"].text("#missing")),
+                tint=int(face["tintindex"].number(-1)),
+                light=int(np.clip(element["light_emission"].number(0), 0, 15)),
+                shade=element["shade"].flag(True) and not element["shade_direction_override"],
+            )
+            uvs = uvs if lock is None else locked_uvs(side, uvs, lock)
+            builder.add((corners - origin) @ matrix.T + origin, uvs, look, group)
+    return builder.mesh()
+
+
+def rescaled(matrix: Floats) -> Floats:
+    """A rotation that also stretches the box, until it spans as much as it did unturned."""
+    stretched: Floats = matrix / np.abs(matrix).max(axis=0)
+    return stretched
+
+
+def _matrix(turn: Node) -> Floats:
+    if turn["axis"] or turn["angle"]:
+        axis = turn["axis"].text().lower()
+        if axis not in ("x", "y", "z"):
+            raise turn["axis"].error(f"must be x, y or z, not {axis!r}")
+        matrix = rotation(axis, [turn["angle"].number()] * 3)
+    else:
+        matrix = rotation("zyx", [turn[axis].number(0) for axis in "xyz"])
+    return rescaled(matrix) if turn["rescale"].flag(False) else matrix
+
+
+def _folders(children: Node, path: tuple[str, ...]) -> dict[int, tuple[str, ...]]:
+    """The Blockbench groups around each element. The game ignores them, so any fault passes."""
+    folders = {}
+    if isinstance(children.value, list) and len(path) < MAX_DEPTH:
+        for child in children.entries():
+            if isinstance(child.value, int):
+                folders[child.value] = path
+            elif isinstance(child.value, dict):
+                folders |= _folders(child["children"], (*path, child["name"].text("group")))
+    return folders

@@ -1,0 +1,75 @@
+"""A multiblock's block states, and their boxes in every facing."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from blockray.errors import InputError
+from blockray.game.custom import MAX_OVERHANG, CustomBlock
+from blockray.models.mesh import Cell, Floats
+from blockray.models.turns import FACINGS, facing_turn, turn_boxes, turn_cell
+
+DEFAULT_RESISTANCE = 6.0  # as stone and iron have
+
+_PART = r"[a-z0-9_][a-z0-9_.-]{0,99}(?<!\.)"
+
+
+def parse_id(name: str) -> tuple[str, str]:
+    """The namespace and path of a block's id. Neither can lead out of a folder."""
+    if not isinstance(name, str) or not re.fullmatch(rf"{_PART}:{_PART}(/{_PART})*", name):
+        raise InputError(
+            f"{name!r} is not a block id; write namespace:name in a-z, 0-9 and _, as in mymod:oven"
+        )
+    namespace, _, path = name.partition(":")
+    return namespace, path
+
+
+def cell_property(index: int, count: int) -> dict[str, str]:
+    """The game allows no property with one value, so a single block has no `cell`."""
+    return {"cell": str(index)} if count > 1 else {}
+
+
+class Placement(NamedTuple):
+    """One cell of a multiblock that has been turned."""
+
+    number: int
+    facing: str
+    mirrored: bool
+    offset: Cell  # from the master
+    boxes: Floats
+
+
+@dataclass(frozen=True)
+class Shapes:
+    boxes: Mapping[Cell, Floats]  # facing north, for every cell in order
+
+    def turned(self, facing: str, mirrored: bool) -> list[Placement]:
+        turn = facing_turn(facing, mirrored)
+        return [
+            Placement(number, facing, mirrored, turn_cell(cell, turn), turn_boxes(boxes, turn))
+            for number, (cell, boxes) in enumerate(self.boxes.items())
+        ]
+
+    def every(self, *, mirrored: bool) -> Iterator[Placement]:
+        """All facings; and if `mirrored`, all of them in the mirror too."""
+        for mirror in (False, True) if mirrored else (False,):
+            for facing in FACINGS:
+                yield from self.turned(facing, mirror)
+
+    def state(self, name: str, part: Placement) -> str:
+        properties = cell_property(part.number, len(self.boxes)) | {"facing": part.facing}
+        properties |= {"mirrored": "true"} if part.mirrored else {}
+        return f"{name}[{','.join(map('='.join, properties.items()))}]"
+
+    def block(self, name: str, part: Placement, resistance: float) -> CustomBlock:
+        parse_id(name)
+        boxes = np.clip(part.boxes, -MAX_OVERHANG, 1 + MAX_OVERHANG)
+        boxes = boxes[(boxes[:, :3] < boxes[:, 3:]).all(axis=1)].tolist()
+        state = self.state(name, part)
+        return CustomBlock(state, outline=boxes, collision=boxes, resistance=resistance)
+
+    def blocks(self, name: str, *, mirrored: bool, resistance: float) -> list[CustomBlock]:
+        return [self.block(name, part, resistance) for part in self.every(mirrored=mirrored)]

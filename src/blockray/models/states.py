@@ -1,0 +1,73 @@
+"""All the states of one block, such as lit and unlit, cut into the same cells."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from blockray.errors import InputError, LimitError
+from blockray.models.cells import in_ie_order
+from blockray.models.mesh import Integers
+from blockray.models.model import Model
+from blockray.models.readers.blockstate import parse_state, state_text
+from blockray.models.splitting import Pieces
+from blockray.models.turns import MIRROR, turn_mesh
+
+MAX_STATES = 256
+
+
+def is_mirrored(state: str) -> bool:
+    return parse_state(state).get("mirrored") == "true"
+
+
+def states_of(model: Model) -> list[str]:
+    """Its blockstate's variants apart from `facing`, unmirrored ones first; or else just ""."""
+    variants = [parse_state(variant) for variant in model.variants if "=" in variant]
+    if any("cell" in variant for variant in variants):
+        raise InputError(f"{model.name}: already has a cell property; pick one with --variant")
+    states = {state_text({k: v for k, v in each.items() if k != "facing"}): 0 for each in variants}
+    if len(states) > MAX_STATES:
+        raise LimitError(f"{model.name}: has over {MAX_STATES} states; pick one with --variant")
+    return sorted(states, key=is_mirrored) or [""]
+
+
+def split_states(models: Mapping[str, Model], cut: Callable[[Model], Pieces]) -> dict[str, Pieces]:
+    """Cut each state, with every cell that any of them needs."""
+    states = {}
+    for state, model in models.items():
+        if is_mirrored(state):  # cells are listed for the unmirrored block
+            model = _mirrored_model(model)
+        states[state] = cut(model)
+    cells = sorted({cell for pieces in states.values() for cell in pieces.cells})
+    for state, pieces in states.items():
+        if list(pieces.cells) != cells:
+            states[state] = _recut(pieces, np.array(cells), mirror=False)
+        if is_mirrored(state):
+            states[state] = _recut(pieces, np.array(cells), mirror=True)
+    return states
+
+
+def with_mirror_images(states: Mapping[str, Pieces]) -> dict[str, Pieces]:
+    """Each state twice, with a `mirrored` property; unless the block has one already."""
+    if any("mirrored" in parse_state(state) for state in states):
+        return dict(states)
+    return {
+        state_text(parse_state(state) | {"mirrored": str(mirror).lower()}): (
+            _recut(pieces, np.array(pieces.cells), mirror=True) if mirror else pieces
+        )
+        for mirror in (False, True)
+        for state, pieces in states.items()
+    }
+
+
+def _mirrored_model(model: Model) -> Model:
+    cells = model.cells and tuple((-x, y, z) for x, y, z in model.cells)
+    x, y, z = model.rotation
+    return replace(model, mesh=turn_mesh(model.mesh, MIRROR), cells=cells, rotation=(x, -y, -z))
+
+
+def _recut(pieces: Pieces, cells: Integers, *, mirror: bool) -> Pieces:
+    model = replace(pieces.model, mesh=pieces.whole, cells=None, rotation=(0, 0, 0))
+    if mirror:
+        model, cells = _mirrored_model(model), cells @ MIRROR
+    return Pieces(model, in_ie_order(cells) if pieces.compat else cells, pieces.compat)

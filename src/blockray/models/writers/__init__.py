@@ -1,0 +1,1 @@
+"""Assets, shapes and source code that a mod can use."""

@@ -1,0 +1,114 @@
+"""Java source for a multiblock's VoxelShapes."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from blockray.errors import InputError, LimitError, unknown_name
+from blockray.models.mesh import Floats
+from blockray.models.shapes import Placement, Shapes
+
+MAX_JAVA_CELLS = 2000  # a Java method holds 64 KiB of code
+
+
+class _Names(NamedTuple):
+    imports: tuple[str, ...]
+    box: str
+    union: str
+    empty: str
+
+
+_MAPPINGS = {
+    "mojang": _Names(
+        (
+            "core.Direction",
+            "world.level.block.Block",
+            "world.phys.shapes.Shapes",
+            "world.phys.shapes.VoxelShape",
+        ),
+        "Block.box",
+        "Shapes.or",
+        "Shapes.empty",
+    ),
+    "yarn": _Names(
+        ("block.Block", "util.math.Direction", "util.shape.VoxelShape", "util.shape.VoxelShapes"),
+        "Block.createCuboidShape",
+        "VoxelShapes.union",
+        "VoxelShapes.empty",
+    ),
+}
+_TAKEN = ("Block", "Direction", "Shapes", "VoxelShape", "VoxelShapes")
+_CLASS = """\
+{package}{imports}
+
+/** Hitboxes fitted by blockray. A cell's number is the value of its block's "cell" property. */
+public final class {name} {{
+    /** Each cell's x, y and z from the master block, facing north. */
+    public static final int[][] CELLS = {{
+{cells}
+    }};
+
+    private static final VoxelShape[][] SHAPES = {{
+{calls}
+    }};
+
+    private {name}() {{}}
+
+    public static VoxelShape get(int cell, Direction facing{parameter}) {{
+        int turns = facing == Direction.EAST ? 1
+            : facing == Direction.SOUTH ? 2
+            : facing == Direction.WEST ? 3
+            : 0;
+        return SHAPES[cell][{index}];
+    }}
+{methods}}}
+"""
+
+
+def java_source(shapes: Shapes, name: str, *, mirrored: bool, mappings: str) -> str:
+    if mappings not in _MAPPINGS:
+        raise unknown_name("mappings", mappings, _MAPPINGS)
+    package, _, simple = name.rpartition(".")
+    if not re.fullmatch(r"([a-z_]\w*\.)*[A-Z]\w*", name, re.ASCII) or simple in _TAKEN:
+        raise InputError(f"{name!r} cannot name the class; write it as com.example.OvenShapes")
+    if len(shapes.boxes) > MAX_JAVA_CELLS:
+        raise LimitError(
+            f"Java source holds {MAX_JAVA_CELLS:,} cells, not {len(shapes.boxes):,}; write JSON"
+        )
+    names = _MAPPINGS[mappings]
+    by_cell = defaultdict(list)
+    for part in shapes.every(mirrored=mirrored):
+        by_cell[part.number].append(part)
+    return _CLASS.format(
+        package=f"package {package};\n\n" if package else "",
+        imports="\n".join(f"import net.minecraft.{path};" for path in names.imports),
+        name=simple,
+        cells=_rows([f"{{{x}, {y}, {z}}}" for x, y, z in shapes.boxes]),
+        calls=_rows([f"cell{number}()" for number in by_cell]),
+        parameter=", boolean mirrored" if mirrored else "",
+        index="mirrored ? turns + 4 : turns" if mirrored else "turns",
+        methods="".join(_method(number, parts, names) for number, parts in by_cell.items()),
+    )
+
+
+def _rows(items: list[str]) -> str:
+    return "\n".join(f"        {', '.join(items[i : i + 6])}," for i in range(0, len(items), 6))
+
+
+def _method(number: int, parts: list[Placement], names: _Names) -> str:
+    entries = "".join(
+        f"            // {part.facing}{', mirrored' * part.mirrored}\n"
+        f"            {_shape(part.boxes, names)},\n"
+        for part in parts
+    )
+    return (
+        f"\n    private static VoxelShape[] cell{number}() {{\n"
+        f"        return new VoxelShape[] {{\n{entries}        }};\n    }}\n"
+    )
+
+
+def _shape(boxes: Floats, names: _Names) -> str:
+    calls = [f"{names.box}({', '.join(str(round(16 * v)) for v in box)})" for box in boxes.tolist()]
+    if len(calls) < 2:
+        return calls[0] if calls else f"{names.empty}()"
+    return f"{names.union}({','.join(chr(10) + ' ' * 16 + call for call in calls)})"

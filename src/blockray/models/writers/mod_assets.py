@@ -1,0 +1,142 @@
+"""A block's blockstate, models and textures, laid out as a mod's `assets` folder holds them."""
+
+import io
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from PIL import Image
+
+from blockray.game.rules.models import ModelRules
+from blockray.models.mesh import Cell, Material, Mesh
+from blockray.models.readers.blockstate import parse_state, state_text
+from blockray.models.shapes import cell_property
+from blockray.models.splitting import Pieces
+from blockray.models.states import is_mirrored
+from blockray.models.textures import picture, unrepeated
+from blockray.models.turns import FACINGS, MIRROR, turn_cell
+from blockray.models.writers.elements import Json, elements_by_cell
+from blockray.models.writers.obj import mtl_text, obj_text, safe_names
+
+
+@dataclass(frozen=True)
+class _Look:
+    """What all the models of one state share."""
+
+    prefix: str  # of their file names
+    common: Json
+    variables: dict[Material, str]
+    library: str = ""
+
+
+class ModAssets:
+    """Builds every file in memory, by its path under `assets/<namespace>`."""
+
+    def __init__(
+        self, namespace: str, path: str, kind: str, loader: str, rules: ModelRules
+    ) -> None:
+        self._namespace, self._path = namespace, path
+        self._kind, self._loader, self._rules = kind, loader, rules
+        self.files: dict[str, bytes] = {}
+        self.textures_by_id: dict[str, bytes] = {}  # needed only if the mod lacks them
+        self._shared: dict[tuple[str, bytes], str] = {}
+
+    def add_block(self, states: Mapping[str, Pieces]) -> None:
+        """`states` all have the same cells, or their mirror images."""
+        variants: dict[str, Json] = {}
+        for (state, pieces), name in zip(states.items(), safe_names(states), strict=True):
+            look = self._look(pieces, f"{name}_" if state else "")
+            for properties, model in self._models(pieces, look, is_mirrored(state)):
+                for facing, y in FACINGS.items():
+                    key = state_text(parse_state(state) | properties | {"facing": facing})
+                    variants[key] = {"model": model, "y": y} if y else {"model": model}
+        self.files[f"blockstates/{self._path}.json"] = _json({"variants": variants})
+
+    def _models(
+        self, pieces: Pieces, look: _Look, mirrored: bool
+    ) -> Iterator[tuple[dict[str, str], str]]:
+        if self._kind == "ie":
+            yield {}, self._split_model(pieces, look)
+            return
+        cells: Sequence[Cell] = pieces.cells
+        if mirrored:  # a cell keeps its number in the mirror
+            cells = sorted(cells, key=lambda cell: turn_cell(cell, MIRROR))
+        elements = {}
+        if self._kind == "vanilla":
+            elements = elements_by_cell(pieces, look.variables, self._rules)
+        for number, cell in enumerate(cells):
+            name = f"cell_{number}"
+            model: Json = {"elements": elements.get(cell, [])}
+            if self._kind == "obj" and cell in pieces:
+                model = self._obj_model(pieces[cell], look, name)
+            yield cell_property(number, len(cells)), self._add_model(look, name, model)
+
+    def _split_model(self, pieces: Pieces, look: _Look) -> str:
+        whole = self._obj_model(pieces.whole, look, "whole")
+        model: Json = {"loader": "immersiveengineering:basic_split", "dynamic": False}
+        if self._rules.has_inner_model:
+            model["inner_model"] = look.common | whole  # IE never reads an inner model's parent
+        else:
+            model["base_model"] = self._add_model(look, "whole", whole)
+        return self._add_model(look, "split", model | {"split_parts": pieces.cells})
+
+    def _obj_model(self, mesh: Mesh, look: _Look, name: str) -> Json:
+        mesh = unrepeated(mesh)
+        text = obj_text(mesh, [look.variables[m] for m in mesh.materials], look.library)
+        file = self._add(look.prefix, f"{name}.obj", text.encode())
+        model: Json = {"loader": f"{self._loader}:obj", "model": f"{self._namespace}:{file}"}
+        # Automatic culling would drop faces that lie in a side of the block.
+        if self._rules.has_snake_case_obj_keys:
+            return model | {"flip_v": True, "automatic_culling": False}
+        return model | {"flip-v": True, "detectCullableFaces": False, "diffuseLighting": True}
+
+    def _add_model(self, look: _Look, name: str, model: Json) -> str:
+        file = self._add(look.prefix, f"{name}.json", _json(look.common | model))
+        return f"{self._namespace}:{file.removeprefix('models/').removesuffix('.json')}"
+
+    def _add(self, prefix: str, name: str, content: bytes, folder: str = "models") -> str:
+        """States that agree on a file share it."""
+        path = f"{folder}/block/{self._path}/{prefix}{name}"
+        path = self._shared.setdefault((name, content), path)
+        self.files[path] = content
+        return path
+
+    def _look(self, pieces: Pieces, prefix: str) -> _Look:
+        materials = tuple(dict.fromkeys(pieces.whole.materials))
+        names = safe_names((material.name for material in materials), taken=["particle"])
+        textures = {n: self._texture(m, prefix, n) for m, n in zip(materials, names, strict=True)}
+        particle = pieces.model.particle or next(iter(textures.values()), "minecraft:block/stone")
+        common: Json = {"parent": "minecraft:block/block"}
+        common |= {"render_type": pieces.model.render_type} if pieces.model.render_type else {}
+        common["textures"] = textures | {"particle": particle}
+        look = _Look(prefix, common, dict(zip(materials, names, strict=True)))
+        if self._kind == "vanilla":
+            return look
+        # The colour of a material with no texture is in the plain one that it is given.
+        plain = [m if m.texture or m.image else replace(m, color=(1, 1, 1)) for m in materials]
+        file = self._add(prefix, "materials.mtl", mtl_text(plain, names, self._loader).encode())
+        return replace(look, library=file.rpartition("/")[2])
+
+    def _texture(self, material: Material, prefix: str, name: str) -> str:
+        if material.texture:
+            own = re.fullmatch(
+                rf"{re.escape(self._namespace)}:((\w[\w.-]*/)*[\w-]+)", material.texture
+            )
+            if own and material.image:
+                self.textures_by_id[f"textures/{own[1]}.png"] = material.image
+                if material.animation:
+                    self.textures_by_id[f"textures/{own[1]}.png.mcmeta"] = material.animation
+            return material.texture
+        color = tuple(round(255 * channel) for channel in material.color)
+        stream = io.BytesIO()
+        (picture(material) or Image.new("RGB", (16, 16), color)).save(stream, "PNG")
+        file = self._add(prefix, f"{name}.png", stream.getvalue(), "textures")
+        return f"{self._namespace}:{file.removeprefix('textures/').removesuffix('.png')}"
+
+
+def _json(document: Json) -> bytes:
+    text = json.dumps(document, indent=2)
+    return (
+        re.sub(r"\[\n([-\d\s.,e]+)\]", lambda m: f"[{' '.join(m[1].split())}]", text) + "\n"
+    ).encode()

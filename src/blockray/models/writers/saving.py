@@ -1,0 +1,101 @@
+"""Writing a split model to disk."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Real
+from pathlib import Path
+
+from blockray.errors import FileError, InputError, file_error, unknown_name
+from blockray.files import PathLike, check_writable, writing
+from blockray.game.rules.models import MODEL_RULES, ModelRules
+from blockray.game.versions import LATEST, version
+from blockray.models.shapes import parse_id
+from blockray.models.splitting import Pieces
+from blockray.models.states import with_mirror_images
+from blockray.models.writers.mod_assets import ModAssets
+
+FORMATS = ("obj", "ie", "vanilla", "glb")
+LOADERS = ("neoforge", "forge")
+MAX_EXPLODE = 100.0
+
+
+@dataclass(frozen=True)
+class Target:
+    """Where and how to write, checked before any work is spent."""
+
+    path: Path
+    id: str
+    format: str
+    loader: str
+    rules: ModelRules
+    explode: float
+
+    @classmethod
+    def of(
+        cls,
+        path: PathLike,
+        id: str | None,
+        format: str | None,
+        mc: str | None,
+        loader: str | None,
+        explode: float,
+    ) -> "Target":
+        path, rules = Path(path), MODEL_RULES.at(version(mc or LATEST))
+        format = format or ("glb" if path.suffix.lower() == ".glb" else "obj")
+        loader = loader or rules.usual_loader
+        if format not in FORMATS:
+            raise unknown_name("format", format, FORMATS)
+        if loader not in LOADERS:
+            raise unknown_name("loader", loader, LOADERS)
+        if not (isinstance(explode, Real) and 0 <= float(explode) <= MAX_EXPLODE):
+            raise InputError(f"--explode (explode=) is 0 to {MAX_EXPLODE:g} blocks, not {explode}")
+        if format != "glb":
+            if explode:
+                raise InputError("only a .glb file can be exploded; give one as the output")
+            if id is None:
+                raise InputError("assets need the block's id: pass --id mymod:oven (id=)")
+            parse_id(id)
+        if format in ("obj", "ie") and not rules.has_obj_loader:
+            raise InputError(f"OBJ models are written for 1.15 and later, not {mc}")
+        # NeoForge kept Forge's name for the loader at first.
+        loader = "forge" if rules.usual_loader == "forge" else loader
+        return cls(path, id or "", format, loader, rules, explode)
+
+
+def save_pieces(
+    states: Mapping[str, Pieces], target: Target, *, mirrored: bool, force: bool
+) -> list[Path]:
+    first = next(iter(states.values()))
+    if not any(states.values()):
+        raise InputError(f"{first.model.name}: has no face with any area, so nothing is written")
+    if target.format == "glb":
+        from blockray.models.writers.glb import glb_bytes  # trimesh is slow to import
+
+        with writing(target.path, force=force) as stream:
+            stream.write(glb_bytes(next(filter(None, states.values())), target.explode))
+        return [target.path]
+    namespace, path = parse_id(target.id)
+    assets = ModAssets(namespace, path, target.format, target.loader, target.rules)
+    assets.add_block(with_mirror_images(states) if mirrored else states)
+    root = (target.path if target.path.name == "assets" else target.path / "assets") / namespace
+    try:
+        lacking = {n: data for n, data in assets.textures_by_id.items() if not (root / n).exists()}
+        files = {root / name: data for name, data in (lacking | assets.files).items()}
+        _write_all(files, target.path, force)
+    except OSError as cause:
+        raise file_error(Path(cause.filename or root), "write", cause) from None
+    return list(files)
+
+
+def _write_all(files: Mapping[Path, bytes], folder: Path, force: bool) -> None:
+    """Nothing is written unless every file can be."""
+    for file in files:
+        if not file.parent.resolve().is_relative_to(folder.resolve()):
+            raise FileError(f"{file}: a link leads out of {folder}; write to the link's target")
+        if file.parent.is_dir():
+            check_writable(file, force=force)
+    for parent in {file.parent for file in files}:
+        parent.mkdir(parents=True, exist_ok=True)
+    for file, data in files.items():
+        with writing(file, force=force) as stream:
+            stream.write(data)
