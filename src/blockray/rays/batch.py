@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from blockray.errors import InputError
 from blockray.jit import kernel
 from blockray.rays.cells import CLEAR, HIT, IN_UNKNOWN, IN_UNLOADED
 from blockray.rays.clipping import along, minus, squared_distance
@@ -34,6 +35,9 @@ class Stops(NamedTuple):
     distance: NDArray[np.float64]
     face: NDArray[np.int8]
     state: NDArray[np.uint16]
+
+    def part(self, rays: slice) -> "Stops":
+        return Stops._make(array[rays] for array in self)
 
 
 def empty_stops(count: int) -> Stops:
@@ -101,29 +105,31 @@ def _trace_rays(
     return -1
 
 
-def trace_block(
-    world: World,
-    table: Callable[[], Shapes],
-    mover: Mover,
-    starts: Points,
-    ends: Points,
-    out: Stops,
-    first: int = 0,
-) -> None:
-    """Fill `out` for plain (N, 3) arrays, of which the first is the caller's ray `first`."""
-    bad = _trace_rays(world.grid(), table(), mover, starts, ends, _ALL, out)
-    if bad >= 0:
-        raise refusal(first + bad, starts[bad], ends[bad])
-    if world.source is None:
-        return
-    waiting = np.flatnonzero(out.outcome == IN_UNLOADED)
-    while len(waiting):
-        x, _, z = out.cell[waiting].astype(np.int64).T >> 4
-        _, examples, order = np.unique((x << 32) + z, return_index=True, return_inverse=True)
-        chosen = examples[:_CHUNKS_AT_A_TIME]
-        grid = world.grid(chunks=list(zip(x[chosen].tolist(), z[chosen].tolist(), strict=True)))
-        _trace_rays(grid, table(), mover, starts, ends, waiting[order < _CHUNKS_AT_A_TIME], out)
-        waiting = waiting[out.outcome[waiting] == IN_UNLOADED]
+class Tracer(NamedTuple):
+    world: World
+    table: Callable[[], Shapes]  # asked again after each load, which may add states
+    mover: Mover
+
+    def trace(self, starts: Points, ends: Points, out: Stops, first: int) -> None:
+        """Fill `out` for plain (N, 3) arrays, of which the first is the caller's ray `first`."""
+        world, table, mover = self
+        bad = _trace_rays(world.grid(), table(), mover, starts, ends, _ALL, out)
+        if bad >= 0:
+            raise refusal(first + bad, starts[bad], ends[bad])
+        if world.source is None:
+            return
+        waiting = np.flatnonzero(out.outcome == IN_UNLOADED)
+        while len(waiting):
+            x, _, z = out.cell[waiting].astype(np.int64).T >> 4
+            _, examples, order = np.unique((x << 32) + z, return_index=True, return_inverse=True)
+            chosen = examples[:_CHUNKS_AT_A_TIME]
+            grid = world.grid(chunks=list(zip(x[chosen].tolist(), z[chosen].tolist(), strict=True)))
+            _trace_rays(grid, table(), mover, starts, ends, waiting[order < len(chosen)], out)
+            waiting = waiting[out.outcome[waiting] == IN_UNLOADED]
+
+
+def runs(count: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 
 
 def in_parallel(
@@ -134,7 +140,9 @@ def in_parallel(
     progress: Callable[[int, int], None] | None = None,
 ) -> list[Any]:
     """`work` for each run of `size` items, in order. An error is that of the first to fail."""
-    parts = [slice(start, min(start + size, count)) for start in range(0, count, size)]
+    if threads is not None and (not isinstance(threads, int | np.integer) or threads < 1):
+        raise InputError(f"threads must be 1 or more, or None for every core, not {threads!r}")
+    parts = runs(count, size)
     threads = min(len(parts), _usable_cores() if threads is None else threads)
     # A pool that outlived the call would be dead in a forked child.
     pool = ThreadPoolExecutor(threads) if threads > 1 else None

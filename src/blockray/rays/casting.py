@@ -1,15 +1,27 @@
 """Casting rays as the game does."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from blockray.rays.batch import BLOCK, Stops, empty_stops, in_parallel, trace_block
-from blockray.rays.hits import Hits
-from blockray.rays.segments import as_segments, rows_of
-from blockray.rays.shapes import NOBODY, shapes_of
+from blockray.errors import InputError, warn
+from blockray.rays.batch import BLOCK, Stops, Tracer, empty_stops, in_parallel, runs
+from blockray.rays.cells import CLEAR, IN_UNKNOWN
+from blockray.rays.entities import CROSSING, Crossings, EntityCaster
+from blockray.rays.hits import EntityHits, Hits
+from blockray.rays.passing import Through, passable
+from blockray.rays.segments import Points, as_segments, rows_of
+from blockray.rays.shapes import NOBODY, mover_of, shapes_of
+from blockray.rays.targets import Wanted, choose_targets, entities_along, margin_for
+from blockray.world.entity import Entity
 from blockray.world.world import World
+
+Progress = Callable[[int, int], None] | None
+_EVERY_ENTITY = 1 << 62
 
 
 def cast(
@@ -19,21 +31,155 @@ def cast(
     shapes: str = "outline",
     fluids: str = "none",
     *,
+    through: Through = None,
+    entities: Wanted | None = False,
+    players: bool = True,
+    margin: str | float = "cursor",
+    age: int | None = None,
+    pierce: bool | int = False,
+    caster: Entity | None = None,
     threads: int | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress = None,
 ) -> Hits:
-    """Where each segment from a start to an end first meets a block."""
+    """Where each segment from a start to an end first meets a block, or one of `entities`.
+
+    starts, ends: (..., 3) each, or one point for either.
+    shapes: "outline", which the cursor selects, or "collision", which stops projectiles.
+    fluids: those that stop a ray: "none", "source" or "any".
+    through: blocks to ignore: patterns like "*_leaves", or "bullet" for all without collision.
+    entities: True for all that can be aimed at, or type names and `Entity` objects.
+    margin: how their boxes grow: "cursor", "projectile" or "arrow" (`age` ticks old), or blocks.
+    pierce: how many entities a ray passes through, or True for all.
+    caster: is never hit, and decides the collision shapes of scaffolding and powder snow.
+    """
     starts, ends = as_segments(starts, ends)
-    table = partial(shapes_of, world, shapes, fluids)
+    tracer = tracer_for(world, shapes, fluids, through, caster)
+    return cast_with(
+        tracer, starts, ends, entities, players, margin, age, pierce, caster, threads, progress
+    )
+
+
+def line_of_sight(
+    world: World,
+    starts: ArrayLike,
+    ends: ArrayLike,
+    shapes: str = "collision",
+    fluids: str = "none",
+    *,
+    through: Through = None,
+    threads: int | None = None,
+    progress: Progress = None,
+) -> NDArray[np.bool_]:
+    """Whether no block is between each start and its end. Mobs look past collision shapes too.
+
+    A line into a chunk that the save lacks is not clear, and gives a warning.
+    """
+    starts, ends = as_segments(starts, ends)
+    tracer = tracer_for(world, shapes, fluids, through, None)
+    clear = np.empty(starts.size // 3, np.bool_)
+
+    def work(part: slice) -> int:
+        stops = empty_stops(part.stop - part.start)
+        tracer.trace(rows_of(starts, part), rows_of(ends, part), stops, part.start)
+        clear[part] = stops.outcome == CLEAR
+        return int(np.count_nonzero(stops.outcome == IN_UNKNOWN))
+
+    if unknown := sum(in_parallel(work, len(clear), BLOCK, threads, progress)):
+        warn(
+            f"{unknown:,} of {len(clear):,} lines reach a chunk that the save lacks, and count as "
+            "not clear; br.cast(...).unknown says which"
+        )
+    return clear.reshape(starts.shape[:-1])[()]
+
+
+def tracer_for(
+    world: World, shapes: str, fluids: str, through: Through, caster: Entity | None
+) -> Tracer:
+    if not isinstance(world, World):
+        raise InputError(f"give a br.World, such as br.open_world(path), not {world!r:.80}")
+    if caster is not None and not isinstance(caster, Entity):
+        raise InputError(f"caster must be a br.Entity, not {caster!r:.80}")
+    table = partial(shapes_of, world, shapes, fluids, passable(through))
+    return Tracer(world, table, NOBODY if caster is None else mover_of(caster))
+
+
+def cast_with(
+    tracer: Tracer,
+    starts: NDArray[Any],
+    ends: NDArray[Any],
+    entities: Wanted | None = False,
+    players: bool = True,
+    margin: str | float = "cursor",
+    age: int | None = None,
+    pierce: bool | int = False,
+    caster: Entity | None = None,
+    threads: int | None = None,
+    progress: Progress = None,
+) -> Hits:
+    """`cast`, for arrays of one shape and any table of shapes."""
+    world, count, shape = tracer.world, starts.size // 3, starts.shape[:-1]
+    if entities is False or entities is None:
+        if pierce or age is not None or margin != "cursor":
+            raise InputError("pierce, margin and age are for entities; also pass entities=True")
+        return _hits(world, _trace(tracer, starts, ends, threads, progress), shape)
+    growth, limit = margin_for(margin, age, world.rules.rays), _pierce_limit(pierce)
+    stops = _trace(tracer, starts, ends, threads, progress)
+    travelled = ((rows_of(starts, part), stops.point[part]) for part in runs(count, BLOCK))
+    targets = choose_targets(entities, players, caster, lambda: entities_along(world, travelled))
+    index, found = np.full(count, -1, np.int32), [np.empty(0, CROSSING)]
+
+    def cut_by_blocks(a: Points, b: Points) -> Points:
+        return _trace(tracer, a, b, 1, None).point
+
+    def work(part: slice) -> Crossings:
+        crossings = boxes.hit(rows_of(starts, part), stops.part(part), index[part], limit)
+        crossings["ray"] += part.start
+        return crossings
+
+    if targets:
+        boxes = EntityCaster(world, targets, growth, cut_by_blocks)
+        found += in_parallel(work, count, BLOCK, threads)
+    each = np.concatenate(found)
+    listed = EntityHits(
+        each["ray"], each["entity_index"], each["point"], each["distance"], each["face"], targets
+    )
+    return replace(_hits(world, stops, shape), entity_hits=listed, _index=index.reshape(shape)[()])
+
+
+def _trace(
+    tracer: Tracer,
+    starts: NDArray[Any],
+    ends: NDArray[Any],
+    threads: int | None,
+    progress: Progress,
+) -> Stops:
     count = starts.size // 3
-    out = empty_stops(count)
+    stops = empty_stops(count)
+    if (
+        count <= BLOCK and threads is None and progress is None
+    ):  # spares one ray a third of its time
+        whole = slice(0, count)
+        tracer.trace(rows_of(starts, whole), rows_of(ends, whole), stops, 0)
+        return stops
 
     def work(part: slice) -> None:
-        piece = Stops._make(array[part] for array in out)
-        a, b = rows_of(starts, part), rows_of(ends, part)
-        trace_block(world, table, NOBODY, a, b, piece, part.start)
+        tracer.trace(rows_of(starts, part), rows_of(ends, part), stops.part(part), part.start)
 
     in_parallel(work, count, BLOCK, threads, progress)
-    shape = starts.shape[:-1]
-    shaped = Stops._make(array.reshape(shape + array.shape[1:])[()] for array in out)
-    return Hits(*shaped[1:], world.palette.states, shaped.outcome)
+    return stops
+
+
+def _hits(world: World, stops: Stops, shape: tuple[int, ...]) -> Hits:
+    arrays: Any = stops
+    if not shape:
+        arrays = [array[0] for array in stops]
+    elif len(shape) > 1:
+        arrays = [array.reshape(shape + array.shape[1:]) for array in stops]
+    outcome, hit, cell, point, distance, face, state = arrays
+    return Hits(hit, cell, point, distance, face, state, world.palette.states, outcome)
+
+
+def _pierce_limit(pierce: bool | int) -> int:
+    if not isinstance(pierce, int | np.integer) or pierce < 0:
+        raise InputError(f"pierce must be True, or a number of entities, not {pierce!r}")
+    return _EVERY_ENTITY if pierce is True else min(int(pierce), _EVERY_ENTITY)

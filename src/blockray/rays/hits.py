@@ -10,8 +10,41 @@ from numpy.typing import NDArray
 
 from blockray.game.states import BlockState
 from blockray.rays.cells import FLUID, IN_UNKNOWN, INSIDE
+from blockray.world.entity import Entity
 
 FACES = ("down", "up", "north", "south", "west", "east")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class EntityHits:
+    """Every hit on an entity, by ray and then in the order that the ray made them."""
+
+    ray: NDArray[np.int64]  # counted through all of the rays' axes
+    entity_index: NDArray[np.int32]  # into `entities`
+    point: NDArray[np.float64]  # (N, 3)
+    distance: NDArray[np.float64]
+    face: NDArray[np.int8]
+    entities: tuple[Entity, ...]  # all that the rays could hit
+
+    @property
+    def entity(self) -> list[Entity]:
+        return [self.entities[index] for index in self.entity_index]
+
+    def __len__(self) -> int:
+        return len(self.ray)
+
+    def __repr__(self) -> str:
+        return f"<EntityHits: {len(self):,} on {len(np.unique(self.entity_index)):,} entities>"
+
+
+_NO_ENTITY_HITS = EntityHits(
+    np.empty(0, np.int64),
+    np.empty(0, np.int32),
+    np.empty((0, 3)),
+    np.empty(0),
+    np.empty(0, np.int8),
+    (),
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,6 +59,23 @@ class Hits:
     state: NDArray[np.uint16]  # an index into `palette`; air where no block was hit
     palette: Sequence[BlockState]
     _outcome: NDArray[np.uint8]
+    entity_hits: EntityHits = _NO_ENTITY_HITS
+    _index: NDArray[np.int32] | None = None
+
+    @property
+    def entities(self) -> tuple[Entity, ...]:
+        """All that the rays could hit."""
+        return self.entity_hits.entities
+
+    @property
+    def entity_index(self) -> NDArray[np.int32]:
+        """Which of `entities` the ray ended on, or -1."""
+        return np.full(self.hit.shape, -1, np.int32)[()] if self._index is None else self._index
+
+    @cached_property
+    def entity(self) -> Any:
+        """The `Entity` that the ray ended on, or None."""
+        return np.array([*self.entities, None], object)[self.entity_index]
 
     @cached_property
     def block(self) -> Any:
@@ -53,11 +103,13 @@ class Hits:
         return found
 
     def __repr__(self) -> str:
+        kind = type(self).__name__
         if np.ndim(self.hit):
             unknown = np.count_nonzero(self.unknown)
             note = f", {unknown:,} reach an absent chunk" if unknown else ""
-            return f"<Hits: {np.count_nonzero(self.hit):,} of {self.hit.size:,} rays hit{note}>"
+            return f"<{kind}: {np.count_nonzero(self.hit):,} of {self.hit.size:,} rays hit{note}>"
         if not self.hit:
-            return f"<Hits: {'an absent chunk' if self.unknown else 'a miss'}>"
+            return f"<{kind}: {'an absent chunk' if self.unknown else 'a miss'}>"
         where = f"{tuple(self.cell.tolist())}, face {FACES[self.face]}"
-        return f"<Hits: {self.block} at {where}, {self.distance:.6g} blocks away>"
+        what = self.block or self.entity.name
+        return f"<{kind}: {what} at {where}, {self.distance:.6g} blocks away>"

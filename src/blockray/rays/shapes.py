@@ -4,6 +4,7 @@ import itertools
 import math
 import threading
 from collections.abc import Callable
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from blockray.errors import unknown_name
 from blockray.game.rules.rays import RayRules
 from blockray.game.states import FULL_CUBE, NO_BOXES, BlockState, Boxes
+from blockray.world.entity import Entity
 from blockray.world.palette import UNKNOWN
 from blockray.world.world import World
 
@@ -42,6 +44,7 @@ _OCTANTS = np.array([(x, y, z) for z, y, x in itertools.product((0, 0.5), repeat
 
 # How an entity meets powder snow.
 SINKS, WALKS_ON_SNOW, FALLING_BLOCK, FALLING_FAR = range(4)
+_LIGHT_MOBS = {f"minecraft:{name}" for name in ("endermite", "fox", "rabbit", "silverfish")}
 
 
 class Mover(NamedTuple):
@@ -54,6 +57,18 @@ class Mover(NamedTuple):
 
 
 NOBODY = Mover(math.inf, False, SINKS)
+
+
+def mover_of(entity: Entity) -> Mover:
+    boots = any(getattr(piece, "item", None) == "leather_boots" for piece in entity.armor)
+    on_snow = WALKS_ON_SNOW if boots or entity.name in _LIGHT_MOBS else SINKS
+    if entity.name == "minecraft:falling_block":
+        on_snow = FALLING_BLOCK
+    nbt = entity.nbt or {}
+    fallen = nbt.get("fall_distance", nbt.get("FallDistance"))
+    if isinstance(fallen, Real) and float(fallen) > 2.5:
+        on_snow = FALLING_FAR
+    return Mover(entity.at[1], entity.pose == "sneaking", on_snow)
 
 
 class Shapes(NamedTuple):

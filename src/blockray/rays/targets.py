@@ -1,0 +1,131 @@
+"""Which entities rays may hit, and how far their boxes are grown."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.errors import InputError, unknown_name
+from blockray.game.entities import entity_name, find_entity_name
+from blockray.game.rules.rays import RayRules
+from blockray.game.states import VANILLA
+from blockray.rays.segments import Points
+from blockray.world.coordinates import ChunkPosition, as_number
+from blockray.world.entity import Entity, with_passengers
+from blockray.world.world import World
+
+MARGINS = ("cursor", "projectile", "arrow")
+MAX_MARGIN = 8
+
+Wanted = bool | str | Entity | Iterable[str | Entity]
+
+_PLAYER = VANILLA + "player"
+_EASY_TO_PICK = {VANILLA + name for name in ("fireball", "wind_charge", "breeze_wind_charge")}
+_INTANGIBLE = {
+    VANILLA + name
+    for name in """area_effect_cloud arrow block_display dragon_fireball egg ender_pearl
+    evoker_fangs experience_bottle experience_orb eye_of_ender firework_rocket fishing_bobber item
+    item_display lightning_bolt lingering_potion llama_spit marker ominous_item_spawner
+    small_fireball snowball spectral_arrow splash_potion text_display trident
+    wither_skull""".split()  # noqa: SIM905
+}
+_FULL_MARGIN = np.float32(0.3)
+
+
+@dataclass(frozen=True)
+class Margin:
+    blocks: float | None  # None for the cursor, which grows each type by its own radius
+    bare_box_first: bool = False
+
+    def around(self, entity: Entity, rules: RayRules) -> float:
+        if self.blocks is not None:
+            return self.blocks
+        return 1.0 if entity.name in _EASY_TO_PICK else float(np.float32(rules.pick_radius))
+
+
+def margin_for(margin: str | float, age: int | None, rules: RayRules) -> Margin:
+    if margin not in MARGINS[1:] and age is not None:
+        raise InputError("age is that of a projectile; give it with margin='projectile' or 'arrow'")
+    if not isinstance(margin, str):
+        return Margin(as_number(margin, "margin", 0, MAX_MARGIN))
+    if margin not in MARGINS:
+        raise unknown_name("margin", margin, MARGINS)
+    if margin == "cursor":
+        return Margin(None)
+    blocks = _FULL_MARGIN
+    if age is not None:
+        grown = np.float32(as_number(age, "age", 0, 2**31) - 2) / np.float32(20)
+        blocks = np.clip(grown, 0, blocks) if rules.margin_grows else blocks
+    return Margin(float(blocks), margin == "arrow" and rules.arrows_prefer_bare_box)
+
+
+def choose_targets(
+    wanted: Wanted, players: bool, caster: Entity | None, present: Callable[[], list[Entity]]
+) -> tuple[Entity, ...]:
+    """The entities that are given, then those `present` that are of the named types."""
+    items = _items(wanted)
+    given = [item for item in items if isinstance(item, Entity)]
+    names = {_type_name(item) for item in items if isinstance(item, str)}
+    everything = isinstance(wanted, bool | np.bool_)
+    roots = present() if everything or names else []
+    found = [
+        entity
+        for entity in with_passengers(roots)
+        if (_is_tangible(entity) if everything else entity.name in names) and entity not in given
+    ]
+    # Whoever rides with the caster, or carries it, is out of its reach.
+    groups = [with_passengers([root]) for root in roots + given] if caster else []
+    spared = [entity for group in groups if caster in group for entity in group]
+    return tuple(
+        entity
+        for entity in given + found
+        if entity not in spared
+        and entity.game_mode != "spectator"
+        and (players or entity.name != _PLAYER)
+    )
+
+
+def _items(wanted: Wanted) -> list[str | Entity]:
+    if isinstance(wanted, bool | np.bool_):
+        return []
+    if isinstance(wanted, str):
+        return list(wanted.split(","))
+    items: list[str | Entity] = list(wanted) if isinstance(wanted, Iterable) else [wanted]
+    for item in items:
+        if not isinstance(item, str | Entity):
+            raise InputError(f"entities must be True, type names or br.Entity, not {item!r}")
+    return items
+
+
+def _type_name(text: str) -> str:
+    text = text.strip()
+    is_modded = ":" in text and not text.startswith(VANILLA)
+    return find_entity_name(text) or (text if is_modded else entity_name(text))
+
+
+def _is_tangible(entity: Entity) -> bool:
+    return entity.name not in _INTANGIBLE and not (entity.nbt or {}).get("Marker")
+
+
+def entities_along(world: World, segments: Iterable[tuple[Points, Points]]) -> list[Entity]:
+    """All of a world's entities; but of a save's, only those in chunks beside the segments."""
+    if world.source is None:
+        return world.entities
+    passed: set[ChunkPosition] = set()
+    for starts, ends in segments:
+        at, extent = starts[:, ::2], (ends - starts)[:, ::2]
+        steps = np.ceil(np.abs(extent).max(axis=1) / 16).clip(1)
+        for step in range(int(steps.max()) + 1):
+            going = steps >= step
+            samples = at[going] + extent[going] * (step / steps[going, None])
+            passed.update((x, z) for x, z in _distinct(samples // 16).tolist())
+    beside = {(x + i, z + k) for x, z in passed for i, k in product((-1, 0, 1), repeat=2)}
+    corners = [(16 * x, 0, 16 * z) for x, z in sorted(beside)]
+    return [entity for corner in corners for entity in world.entities_near((corner, corner))]
+
+
+def _distinct(chunks: NDArray[np.float64]) -> NDArray[np.int32]:
+    pairs = np.ascontiguousarray(chunks, np.int32)
+    return np.unique(pairs.view(np.int64)).view(np.int32).reshape(-1, 2)
