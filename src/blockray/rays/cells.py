@@ -16,7 +16,6 @@ from blockray.rays.clipping import (
     enter_box,
     minus,
     moved,
-    nearest_face,
     plus,
     squared_distance,
     touch_box,
@@ -42,6 +41,7 @@ from blockray.world.lookup import state_at
 
 # How a ray ends. HIT may come with INSIDE and FLUID.
 CLEAR, HIT, IN_UNKNOWN, IN_UNLOADED, INSIDE, FLUID = 0, 1, 2, 4, 8, 16
+FROM_INSIDE = 6  # in place of a face: it follows from the ray's direction
 _FOOTING = float(np.float32(1e-5))
 
 
@@ -102,8 +102,7 @@ def _clip(
     for row in range(rows[0], rows[1]):
         box = moved(corners(shapes.boxes, row), offset)
         if contains(box, minus(probe, origin)):
-            # Opposite faces differ in their last bit.
-            return Contact(nearest_face(d) ^ shapes.inside_faces_back, probe, True)
+            return Contact(FROM_INSIDE, probe, True)
         best, face = enter_box(moved(box, origin), a, d, best, face)  # type: ignore[arg-type,assignment]
     return Contact(int(face), along(a, d, best), False)
 

@@ -58,7 +58,8 @@ def moved(box: Corners, by: Point) -> Corners:
 @kernel
 def contains(box: Corners, p: Point) -> bool:
     low, high = box
-    return low[0] <= p[0] < high[0] and low[1] <= p[1] < high[1] and low[2] <= p[2] < high[2]
+    above = (low[0] <= p[0]) & (low[1] <= p[1]) & (low[2] <= p[2])
+    return above & (p[0] < high[0]) & (p[1] < high[1]) & (p[2] < high[2])
 
 
 @kernel

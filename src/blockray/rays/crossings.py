@@ -1,0 +1,186 @@
+"""Kernels for the order in which a ray crosses from cell to cell, from 1.14 on.
+
+The game keeps, for each axis, the share of the ray at its next crossing, adds an interval to it
+at each step, and always takes the smallest. Only that order matters, and rounding can change it
+only where two crossings are very close. So we hurry along with estimates in whole numbers, which
+are quick to compare and can jump, and repeat the game's own additions only for close calls.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.jit import kernel
+from blockray.rays.clipping import EPSILON
+from blockray.world.coordinates import Cell
+from blockray.world.palette import AIR
+
+WHOLE_RAY = 1 << 44  # in the unit of estimates
+_MOST_STEPS = 1 << 17  # along one axis of the longest ray
+# An estimate, and the game's sum, each drift by less than one unit at a step.
+CLOSE = 4 * _MOST_STEPS
+
+
+class Series(NamedTuple):
+    """One axis as the game has it."""
+
+    cell: int
+    step: int
+    crossing: float
+    interval: float
+
+
+class Estimate(NamedTuple):
+    cell: int
+    step: int
+    crossing: int
+    interval: int
+
+
+AllSeries = tuple[Series, Series, Series]
+Estimates = tuple[Estimate, Estimate, Estimate]
+
+
+@kernel
+def first_crossing(a: float, b: float) -> Series:
+    start, end = a + -EPSILON * (b - a), b + -EPSILON * (a - b)
+    cell = math.floor(start)
+    interval = 1 / abs(end - start)
+    if interval == math.inf:
+        return Series(cell, 1, math.inf, math.inf)
+    share = 1 - (start - cell) if end > start else start - cell
+    return Series(cell, 1 if end > start else -1, interval * share, interval)
+
+
+@kernel
+def _caught_up(series: Series, cell: int) -> Series:
+    crossing = series.crossing
+    for _ in range(abs(cell - series.cell)):
+        crossing += series.interval
+    return Series(cell, series.step, crossing, series.interval)
+
+
+@kernel
+def caught_up(series: AllSeries, cell: Cell) -> AllSeries:
+    x, y, z = series
+    return _caught_up(x, cell[0]), _caught_up(y, cell[1]), _caught_up(z, cell[2])
+
+
+@kernel
+def exact_step(series: AllSeries) -> tuple[bool, AllSeries]:
+    """False if the ray ends first. In a tie z beats y, and y beats x."""
+    x, y, z = series
+    going = min(x.crossing, y.crossing, z.crossing) <= 1
+    if x.crossing < y.crossing and x.crossing < z.crossing:
+        return going, (_caught_up(x, x.cell + x.step), y, z)
+    if y.crossing < z.crossing:
+        return going, (x, _caught_up(y, y.cell + y.step), z)
+    return going, (x, y, _caught_up(z, z.cell + z.step))
+
+
+@kernel
+def _estimated(series: Series) -> Estimate:
+    crossing, interval = min(series.crossing, 2.0), min(series.interval, 2.0)
+    return Estimate(series.cell, series.step, int(crossing * WHOLE_RAY), int(interval * WHOLE_RAY))
+
+
+@kernel
+def estimated(series: AllSeries) -> Estimates:
+    return _estimated(series[0]), _estimated(series[1]), _estimated(series[2])
+
+
+@kernel
+def _after(axis: Estimate, steps: int) -> Estimate:
+    cell, step, crossing, interval = axis
+    return Estimate(cell + step * steps, step, crossing + steps * interval, interval)
+
+
+@kernel
+def _jumped(axis: Estimate, until: int) -> Estimate:
+    return _after(axis, max(math.ceil((until - axis.crossing) / axis.interval), 0))
+
+
+@kernel
+def jumped(axes: Estimates, until: int) -> Estimates:
+    """After all crossings before `until`, which must be CLOSE before any cell that matters."""
+    return _jumped(axes[0], until), _jumped(axes[1], until), _jumped(axes[2], until)
+
+
+@kernel
+def _reaches(axis: Estimate, low: int, high: int) -> int:
+    """About when an axis comes into the cells from `low` to `high`; 0 if it is there."""
+    steps = (min(max(axis.cell, low), high) - axis.cell) * axis.step
+    if steps < 0 or steps > _MOST_STEPS:
+        return 2 * WHOLE_RAY
+    return _after(axis, steps - 1).crossing if steps else 0
+
+
+@kernel
+def reaches_box(axes: Estimates, box: tuple[int, int, int, int, int, int]) -> int:
+    """A crossing before which the ray is not in a box of cells."""
+    x, y, z = axes
+    x0, y0, z0, x1, y1, z1 = box
+    return max(_reaches(x, x0, x1), _reaches(y, y0, y1), _reaches(z, z0, z1))
+
+
+@kernel
+def _room(axis: Estimate) -> int:
+    """How many more steps along this axis stay in the section."""
+    return (axis.cell ^ ~(axis.step >> 1)) & 15
+
+
+@kernel
+def leaves_section(axes: Estimates) -> int:
+    x, y, z = axes
+    return min(
+        _after(x, _room(x)).crossing, _after(y, _room(y)).crossing, _after(z, _room(z)).crossing
+    )
+
+
+@kernel
+def place_of(cell: Cell) -> int:
+    return (cell[0] & 15) + 16 * (cell[2] & 15) + 256 * (cell[1] & 15)
+
+
+@kernel
+def _either(condition: bool, this: int, that: int) -> int:
+    return this if condition else that
+
+
+@kernel
+def skim(cells: NDArray[np.uint16], slot: int, axes: Estimates, last: int) -> tuple[bool, Estimates]:
+    """Step to a cell that is not air. False if a close call or the crossing `last` comes first.
+
+    `last` must come before the section's end. Most of a ray's time goes here, so each axis is
+    one integer: its crossing, then its part of the cell's place, then two bits that prevent ties.
+    """
+    x, y, z = axes
+    place = place_of((x.cell, y.cell, z.cell))
+    tx, ty, tz = (x.crossing << 14) + 4 * place, (y.crossing << 14) + 1, (z.crossing << 14) + 2
+    by_x, by_y = (x.interval << 14) + 4 * x.step, (y.interval << 14) + 4 * 256 * y.step
+    by_z = (z.interval << 14) + 4 * 16 * z.step
+    now, arrived = min(tx, ty, tz), False
+    while now < last << 14:
+        tx = _either(tx == now, tx + by_x, tx)
+        ty = _either(ty == now, ty + by_y, ty)
+        tz = _either(tz == now, tz + by_z, tz)
+        soon, now = now + (CLOSE << 14), min(tx, ty, tz)
+        if now < soon:
+            break
+        place = (tx + ty + tz) >> 2 & 4095
+        if cells[slot, place] != AIR:
+            arrived = True
+            break
+    i, j, k = (place & 15) - (x.cell & 15), (place >> 8) - (y.cell & 15), (place >> 4 & 15) - (z.cell & 15)
+    return arrived, (_after(x, abs(i)), _after(y, abs(j)), _after(z, abs(k)))
+
+
+@kernel
+def sure_step(axes: Estimates) -> tuple[bool, Estimates]:
+    """False if it is a close call, or close to the ray's end."""
+    x, y, z = axes
+    soon = min(x.crossing, y.crossing, z.crossing) + CLOSE
+    i, j, k = int(x.crossing < soon), int(y.crossing < soon), int(z.crossing < soon)
+    return (i + j + k == 1) & (soon < WHOLE_RAY), (_after(x, i), _after(y, j), _after(z, k))
