@@ -14,11 +14,12 @@ from blockray.formats.nbt import (
     deeper,
 )
 
-RAW_ITEMS = "raw"  # a list as (kind, bytes) for each item
+_REPEAT_BYTES = 128
 
-# By encoded name: the name, and None for the whole value, RAW_ITEMS, or what is wanted within
-# the compound or the list of compounds.
-Wanted = dict[bytes, tuple[str, Any]]
+# By encoded name: the name, and what to make of its value. That is None for all of it; what is
+# wanted within a compound or a list of them; or, for a list, a function like `Reader.value`.
+Part = tuple[str, Any]
+Wanted = dict[bytes, Part]
 
 
 def wanted(names: Mapping[str, Any]) -> Wanted:
@@ -35,6 +36,7 @@ class Picker(Reader):
         super().__init__(data)
         self._stop = stop
         self._stopped = False
+        self._last: dict[bytes, tuple[bytes, Part | None, Any]] = {}
 
     def pick_root(self, parts: Wanted) -> Compound:
         with cut_short_is_malformed():
@@ -44,42 +46,53 @@ class Picker(Reader):
         data, members = self.data, {}
         depth += 1  # `parts` bounds this
         while kind := data[at]:
-            start = at + 3
-            at = start + (data[at + 1] << 8 | data[at + 2])
-            part = parts.get(data[start:at])
-            if part is None:
-                at = self._skip(kind, at, depth)
-                continue
-            name, inner = part
-            value: Any
-            if kind == LIST and inner is not None:
-                value, at = self._pick_items(at, inner, depth)
-            elif kind == COMPOUND and isinstance(inner, dict):
-                value, at = self._pick(at, inner, depth)
+            first = at
+            at += 3 + (data[at + 1] << 8 | data[at + 2])
+            key = data[first + 3 : at]
+            part = parts.get(key)
+            value: Any = None
+            if kind == COMPOUND:
+                # Most sections are sky, and repeat the one before byte for byte.
+                last = self._last.get(key)
+                if last and last[1] is part and data.startswith(last[0], at):
+                    value, at = last[2], at + len(last[0])
+                else:
+                    value, end = self._member(kind, at, part, depth)
+                    if end - at <= _REPEAT_BYTES:
+                        self._last[key] = data[at:end], part, value
+                    at = end
+            elif part is None:
+                at = self.skip(kind, at, depth)
             else:
-                value, at = self.value(kind, at, depth)
+                value, at = self._member(kind, at, part, depth)
+            if part:
+                members[part[0]] = value
                 if kind == STRING and self._stop:
-                    self._stopped = self._stop(name, value)
-            members[name] = value
-            if self._stopped:
-                break
+                    self._stopped = self._stop(part[0], value)
+                if self._stopped:
+                    break
         return members, at + 1
 
-    def _pick_items(self, at: int, inner: Wanted | str, depth: int) -> tuple[list[Any], int]:
-        if isinstance(inner, dict) and self.data[at] != COMPOUND:
-            return self.value(LIST, at, depth)
-        kind, count, at = self.list_header(at)
-        items: list[Any] = []
+    def _member(self, kind: int, at: int, part: Part | None, depth: int) -> tuple[Any, int]:
+        if part is None:
+            return None, self.skip(kind, at, depth)
+        inner = part[1]
+        if inner is None:
+            return self.value(kind, at, depth)
+        if callable(inner):
+            return inner(self, at, depth) if kind == LIST else self.value(kind, at, depth)
+        if kind == COMPOUND:
+            return self._pick(at, inner, depth)
+        if kind != LIST or self.data[at] != COMPOUND:
+            return self.value(kind, at, depth)
+        _, count, at = self.list_header(at)
+        items = []
         for _ in range(count):
-            if isinstance(inner, dict):
-                item, at = self._pick(at, inner, depth + 1)
-                items.append(item)
-            else:
-                start, at = at, self._skip(kind, at, depth + 1)
-                items.append((kind, self.data[start:at]))
+            item, at = self._pick(at, inner, depth + 1)
+            items.append(item)
         return items, at
 
-    def _skip(self, kind: int, at: int, depth: int) -> int:
+    def skip(self, kind: int, at: int, depth: int) -> int:
         data = self.data
         if kind == COMPOUND:
             while kind := data[at]:
@@ -87,7 +100,7 @@ class Picker(Reader):
                 if kind == STRING:
                     at += 2 + (data[at] << 8 | data[at + 1])
                 else:
-                    at = self._skip(kind, at, deeper(depth))
+                    at = self.skip(kind, at, deeper(depth))
             return at + 1
         if kind == STRING:
             return at + 2 + (data[at] << 8 | data[at + 1])
@@ -100,5 +113,5 @@ class Picker(Reader):
             return at + count * SIZES[kind]
         depth = deeper(depth)
         for _ in range(count):
-            at = self._skip(kind, at, depth)
+            at = self.skip(kind, at, depth)
         return at

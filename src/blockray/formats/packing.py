@@ -1,5 +1,7 @@
 """Palette indices, as the formats pack them."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -38,10 +40,15 @@ def unpack_padded(longs: bytes, width: int) -> NDArray[np.int64]:
     each = 64 // width
     if len(longs) != 8 * (needed := -(-4096 // each)):
         raise MalformedError(f"a section has {len(longs) // 8} longs, not {needed}")
-    words = np.frombuffer(longs, ">i8").astype(np.int64)
-    # With the longs along the inner axis, NumPy's loops are long ones.
-    values = (words >> np.arange(0, each * width, width)[:, None]) & ((1 << width) - 1)
-    return values.T.ravel()[:4096]
+    values = np.frombuffer(longs, ">i8").astype(np.int64).repeat(each)[:4096]
+    values >>= _shifts(width)
+    values &= (1 << width) - 1
+    return values
+
+
+@cache
+def _shifts(width: int) -> NDArray[np.int64]:
+    return np.arange(4096, dtype=np.int64) % (64 // width) * width
 
 
 def pack_straddling(values: Indices, width: int) -> LongArray:

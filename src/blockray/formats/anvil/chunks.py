@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blockray.formats import nbt, packing
+from blockray.formats.anvil.entries import Entries, ids_of, pick_entries
 from blockray.formats.legacy import numbers
 from blockray.formats.nbt import Compound, MalformedError, compounds, optional, required
-from blockray.formats.nbt_picking import RAW_ITEMS, Picker, Wanted, wanted
-from blockray.formats.palettes import check_palette_size, read_entry
+from blockray.formats.nbt_picking import Picker, Wanted, wanted
 from blockray.game.registry import registry
 from blockray.game.rules.storage import FIRST_NAMED, has_numeric_ids, pads_longs
 from blockray.game.states import BlockState
@@ -32,8 +32,8 @@ def _parts(**parts: Any) -> Wanted:
 
 _SECTION = {
     **dict.fromkeys(("Y", "Blocks", "Data", "Add", "BlockStates")),
-    "Palette": RAW_ITEMS,
-    "block_states": {"palette": RAW_ITEMS, "data": None},
+    "Palette": pick_entries,
+    "block_states": {"palette": pick_entries, "data": None},
 }
 BLOCKS = _parts(sections=_SECTION, Sections=_SECTION)
 ENTITIES = _parts(entities=None, Entities=None)
@@ -103,11 +103,9 @@ def _by_height(chunk: Compound) -> Iterator[tuple[int, Compound]]:
 
 
 def _named(entries: object, longs: object, written: int, palette: Palette) -> Section:
-    if not isinstance(entries, list) or not entries:
+    if not isinstance(entries, Entries) or not entries.raw:
         raise MalformedError("a section has no palette")
-    check_palette_size(len(entries))
-    release = palette.version
-    ids = [palette.add(_state(kind, raw, written, release)) for kind, raw in entries]
+    ids = ids_of(entries, written, palette)
     if len(ids) == 1:
         return ids[0]
     if not isinstance(longs, nbt.LongArray):
@@ -124,12 +122,6 @@ def _named(entries: object, longs: object, written: int, palette: Palette) -> Se
         return np.array(ids, np.uint16).take(indices)
     except IndexError:
         raise MalformedError(f"a block is beyond its palette of {len(ids)}") from None
-
-
-@lru_cache(maxsize=1 << 14)
-def _state(kind: int, raw: bytes, written: int, release: Version) -> BlockState:
-    """Chunks repeat the same few entries, so each is parsed once and then known by its bytes."""
-    return registry(release).stored(*read_entry(nbt.Reader(raw).value(kind, 0, 0)[0]), written)
 
 
 def _numbered(section: Compound, palette: Palette) -> Section:

@@ -60,7 +60,10 @@ class Regions:
 
     def header(self, region: RegionPosition) -> NDArray[np.uint32]:
         """Each slot's offset · 256 + sector count, and below them each slot's time."""
-        data = self.tree.read(self.file(region), 0, HEADER_BYTES)
+        return self._header(self.file(region))
+
+    def _header(self, file: PurePath) -> NDArray[np.uint32]:
+        data = self.tree.read(file, 0, HEADER_BYTES)
         if 0 < len(data) < HEADER_BYTES:
             raise MalformedError("the region's header is cut short")
         return np.frombuffer(data or bytes(HEADER_BYTES), ">u4").reshape(2, 1024)
@@ -75,12 +78,13 @@ class Regions:
         region = x >> 5, z >> 5
         if self.only and region != self.only[0]:
             return None
-        slot = int(self.header(region)[0, (x & 31) + 32 * (z & 31)])
+        file = self.file(region)
+        slot = int(self._header(file)[0, (x & 31) + 32 * (z & 31)])
         if not slot:
             return None
         if slot >> 8 < 2:
             raise MalformedError("it claims to lie in the region's header")
-        file, start = self.file(region), SECTOR * (slot >> 8)
+        start = SECTOR * (slot >> 8)
         record = self.tree.read(file, start, SECTOR * (slot & 255))
         length = int.from_bytes(record[:4])
         if slot & 255 == 255 and len(record) - 4 < length <= MAX_CHUNK_BYTES:

@@ -37,7 +37,7 @@ class Disk:
 
     def read(self, file: PurePath, offset: int, size: int) -> bytes:
         try:
-            with Path(file).open("rb") as stream:
+            with open(file, "rb") as stream:  # noqa: PTH123
                 length = os.fstat(stream.fileno()).st_size
                 stream.seek(offset)
                 return stream.read(max(0, min(size, length - offset)))
