@@ -16,6 +16,8 @@ _EXPORTS = {
     "blockray.rays.look": ("look_direction",),
     "blockray.rays.camera": ("Camera",),
     "blockray.blast.charge": ("Charge",),
+    "blockray.blast.damage": ("damage",),
+    "blockray.blast.hooks": ("Hooks",),
     "blockray.blast.odds": ("odds",),
     "blockray.blast.shot": ("explode",),
     "blockray.models.opening": ("open_model",),

@@ -5,6 +5,9 @@ import operator
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 from blockray.errors import InputError, LimitError
 
 Cell = tuple[int, int, int]
@@ -37,6 +40,21 @@ def as_point(value: Iterable[Any], what: str = "a point") -> Point:
     if not all(map(math.isfinite, (x, y, z))):
         raise InputError(f"{what} must be finite, not {(x, y, z)}")
     raise LimitError(f"{what} {(x, y, z)} is beyond the world border of ±{WORLD_BORDER:,}")
+
+
+def as_points(values: ArrayLike, what: str) -> NDArray[np.float64]:
+    """(N, 3) points, laid out as kernels take them."""
+    try:
+        points = np.array(values, np.float64, order="C", ndmin=2)
+    except (TypeError, ValueError):
+        raise InputError(f"{what} must be an (N, 3) array of numbers") from None
+    if points.size == 0:
+        return points.reshape(0, 3)
+    if points.shape[1:] != (3,):
+        raise InputError(f"{what} must have the shape (N, 3), not {points.shape}")
+    for index in np.flatnonzero(~(np.abs(points) <= WORLD_BORDER).all(axis=1)):
+        as_point(points[index], f"{what}[{index}]")
+    return points
 
 
 def as_number(value: Any, what: str, low: float, high: float) -> float:

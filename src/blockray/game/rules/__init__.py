@@ -5,6 +5,7 @@ from functools import cache
 
 from blockray.game.rules.blast import BLAST_RULES, BlastRules
 from blockray.game.rules.blocks import BLOCK_RULES, BlockRules
+from blockray.game.rules.models import MODEL_RULES, ModelRules
 from blockray.game.rules.packs import PACK_RULES, PackRules
 from blockray.game.rules.rays import RAY_RULES, RayRules
 from blockray.game.rules.storage import STORAGE_RULES, StorageRules
@@ -18,6 +19,7 @@ class Rules:
     rays: RayRules
     blast: BlastRules
     packs: PackRules
+    models: ModelRules
 
 
 @cache
@@ -28,4 +30,5 @@ def rules_for(release: Version) -> Rules:
         rays=RAY_RULES.at(release),
         blast=BLAST_RULES.at(release),
         packs=PACK_RULES.at(release),
+        models=MODEL_RULES.at(release),
     )

@@ -1,0 +1,86 @@
+"""One explosion of power 4 against two Java baselines, on one core. Needs a JDK, 17 or later."""
+
+import subprocess
+from pathlib import Path
+
+import numpy as np
+
+import blockray as br
+from benchmarks.harness import Figure, report, seconds
+from blockray.blast import lanes
+from blockray.blast.lane_table import lane_table
+from blockray.blast.setting import medium_of
+from blockray.game.java_random import seeded_state
+
+SHOTS = 500
+ROUNDS = 9
+# The block below the ground level, that level, and the range of the centres' y.
+SCENES = {
+    "in air": ("dirt", 0, (16, 48)),
+    "on dirt": ("dirt", 32, (32.06125, 32.5)),
+    "in stone": ("stone", 64, (16, 48)),
+}
+
+
+def scene_figures(java, name):
+    block, ground, (bottom, top) = SCENES[name]
+    world = br.World("26.2")
+    if ground:
+        world.fill((0, 0, 0), (63, ground - 1, 63), block)
+    points = np.random.default_rng(0).uniform((16, bottom, 16), (48, top, 48), (SHOTS, 3))
+    centres = [tuple(point) for point in points.tolist()]
+    medium, table, scratch = medium_of(world, None), lane_table(), lanes.per_thread.scratch
+    power, states = np.float32(4), [seeded_state(seed) for seed in range(SHOTS)]
+
+    def ray_phase():
+        return sum(
+            lanes.shoot(medium, table, scratch, centre, power, state, lanes.DRAWN)
+            for centre, state in zip(centres, states, strict=True)
+        )
+
+    def whole_call():
+        for seed, centre in enumerate(centres):
+            _ = br.explode(world, br.Charge(centre, 4), seed=seed).destroyed
+
+    def odds():
+        for centre in centres:
+            _ = br.odds(world, br.Charge(centre, 4)).chance
+
+    affected = ray_phase()
+
+    def baseline(style):
+        print(
+            style, ground, br.block(block).resistance, *points.ravel(), file=java.stdin, flush=True
+        )
+        taken, count = java.stdout.readline().split()
+        if int(count) != affected:
+            raise SystemExit(f"{style} Java affected {count} cells, and blockray {affected}")
+        return float(taken)
+
+    rounds = [
+        [baseline("tuned"), baseline("game"), *map(seconds, (ray_phase, whole_call, odds))]
+        for _ in range(ROUNDS)
+    ]
+    tuned, game, rays, call, chances = np.min(rounds, axis=0) / SHOTS * 1e6
+    call_target = None if name == "in stone" else 1
+    return [
+        Figure(
+            f"{name}: tuned Java / ray phase", tuned / rays, 2, None, f"{tuned:.0f} / {rays:.1f} us"
+        ),
+        Figure(f"{name}: game-style Java / ray phase", game / rays, 10, None, f"{game:.0f} us"),
+        Figure(
+            f"{name}: whole explode call / tuned", call / tuned, None, call_target, f"{call:.0f} us"
+        ),
+        Figure(f"{name}: whole odds call / tuned", chances / tuned, None, 1.5, f"{chances:.0f} us"),
+    ]
+
+
+def main():
+    source = Path(__file__).parent / "java" / "RayPhase.java"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "ascii"}
+    with subprocess.Popen(["java", source], **pipes) as java:
+        report("One explosion", [each for name in SCENES for each in scene_figures(java, name)])
+
+
+if __name__ == "__main__":
+    main()

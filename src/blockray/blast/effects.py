@@ -1,0 +1,54 @@
+"""What an explosion looks and sounds like."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.blast.setting import Setting
+
+VOLUME = 4.0
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Effects:
+    """The sound and particles. Each cell has an explosion and a smoke particle, of one velocity."""
+
+    volume: float
+    pitch: float
+    particle: Literal["huge", "large"]  # the one at the centre
+    cells: NDArray[np.int64]  # (N, 3), as are the rest
+    explosion_positions: NDArray[np.float64]
+    smoke_positions: NDArray[np.float64]
+    velocities: NDArray[np.float64]
+
+    def __repr__(self) -> str:
+        return (
+            f"<Effects: sound of volume {self.volume:g} and pitch {self.pitch:.3f}, "
+            f"a {self.particle} particle, and smoke in {len(self.cells):,} cells>"
+        )
+
+
+def draw_effects(
+    setting: Setting,
+    cells: NDArray[np.int64],
+    sound_draws: tuple[float, float],
+    random: np.random.Generator,
+) -> Effects:
+    first, second = np.float32(sound_draws[0]), np.float32(sound_draws[1])
+    pitch = (1 + (first - second) * np.float32(0.2)) * np.float32(0.7)
+    touches_blocks = setting.breaks_blocks or setting.source.kind == "wind"
+    huge = touches_blocks and setting.power >= 2
+    cells = cells if setting.breaks_blocks else cells[:0]
+    points = cells + random.random(cells.shape)
+    away = points - setting.centre
+    distance = np.linalg.norm(away, axis=1)
+    vigour = random.random(len(cells)) * random.random(len(cells)) + 0.3
+    # A hook can add cells to an explosion of no power.
+    speed = 0.5 * setting.power / (distance + 0.1 * setting.power) * vigour
+    velocities = away * (speed / distance)[:, None]
+    midway = (points + setting.centre) / 2
+    return Effects(
+        VOLUME, float(pitch), "huge" if huge else "large", cells, midway, points, velocities
+    )

@@ -1,0 +1,133 @@
+"""What one explosion did to each entity."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.blast.exposure import impact_rules, next_fraction, sample_point, sample_spacing
+from blockray.blast.protection import push_strength, reductions
+from blockray.blast.setting import Setting
+from blockray.blast.targets import (
+    checked_entities,
+    is_left_out,
+    refuses_damage,
+    sight_box,
+    strike,
+    targets_of,
+)
+from blockray.rays.cells import CLEAR
+from blockray.rays.shapes import mover_of, shapes_of
+from blockray.rays.walk import obstruction
+from blockray.world.coordinates import ChunkPosition, Point, as_box, box_around, cell_of, enclosing
+from blockray.world.entity import Entity, with_passengers
+
+
+@dataclass(frozen=True)
+class Impact:
+    entity: Entity
+    samples: int  # points of its box from which the centre is looked for
+    clear: int
+    exposure: float
+    raw_damage: float
+    damage: float  # health lost, in half hearts
+    knockback: Point  # the velocity gained, in blocks a tick
+    # What the server sends a player who can be pushed; None for anyone else.
+    player_push: Point | None = field(repr=False)
+    steps: tuple[tuple[str, float], ...] = field(repr=False)  # each reduction, and what it left
+    unknown: int = field(repr=False)  # samples taken as covered since they met an unknown chunk
+
+    @property
+    def velocity(self) -> Point:
+        """The entity's velocity afterwards."""
+        (x, y, z), (dx, dy, dz) = self.entity.velocity, self.knockback
+        return x + dx, y + dy, z + dz
+
+
+def own_entities(setting: Setting) -> tuple[Entity, ...]:
+    """The world's entities (in a save, those nearby), and after them their riders."""
+    world = setting.world
+    reach = box_around(setting.centre, 2 * setting.charge.power + 1)
+    found = world.entities_near(reach) if world.source else world.entities
+    return tuple(with_passengers(checked_entities(found)))
+
+
+def blinding_chunks(setting: Setting, impacts: Iterable[Impact | None]) -> list[ChunkPosition]:
+    """The unknown chunks among the sight lines, if any sight line met one."""
+    blind = [impact.entity for impact in impacts if impact and impact.unknown]
+    if not blind:
+        return []
+    world = setting.world
+    return world.unknown_chunks(sight_box(setting, targets_of(blind, world.version)))
+
+
+def impacts_on(
+    setting: Setting,
+    entities: Sequence[Entity],
+    luck: NDArray[np.float64] | None = None,
+    excused: Sequence[bool] = (),
+) -> tuple[Impact | None, ...]:
+    """`luck` has a draw for each entity, as `reductions` takes it; without it, the worst."""
+    luck = np.zeros(len(entities)) if luck is None else luck
+    spared = np.array([is_left_out(setting, entity) for entity in entities], np.bool_)
+    spared[: len(excused)] |= np.array(excused, np.bool_)
+    strikes = strike(setting, targets_of(entities, setting.world.version), spared)
+    return tuple(
+        _impact(setting, entity, strikes[index : index + 1], luck[index])
+        if strikes["samples"][index]
+        else None
+        for index, entity in enumerate(entities)
+    )
+
+
+def _impact(setting: Setting, entity: Entity, strikes: NDArray[np.void], luck: float) -> Impact:
+    rules, (struck,) = setting.rules, strikes
+    steps: list[tuple[str, float]] = [("raw", float(struck["raw_damage"]))]
+    if refuses_damage(setting, entity):
+        steps.append(("immune", 0.0))
+    else:
+        version, difficulty = setting.world.version, setting.difficulty
+        reduced = reductions(strikes["raw_damage"], entity, version, rules, difficulty, luck)
+        steps += [(name, float(left[0])) for name, left in reduced]
+    strength = push_strength(strikes["impact"], entity, rules, setting.charge.knockback)
+    knockback = push = _point(struck["way"] * strength)
+    if rules.blast_protection_push == "floored":
+        push = _point(struck["way"] * struck["impact"])
+    grounded = rules.creative_players_on_foot_are_pushed and not entity.flying
+    is_told = entity.name == "minecraft:player" and (entity.game_mode != "creative" or grounded)
+    return Impact(
+        entity=entity,
+        samples=int(struck["samples"]),
+        clear=int(struck["clear"]),
+        exposure=float(struck["exposure"]),
+        raw_damage=steps[0][1],
+        damage=steps[-1][1],
+        knockback=knockback,
+        player_push=push if is_told else None,
+        steps=tuple(steps),
+        unknown=int(struck["unknown"]),
+    )
+
+
+def _point(vector: NDArray[np.float64]) -> Point:
+    x, y, z = (vector + 0.0).tolist()  # never −0.0
+    return x, y, z
+
+
+def sight_lines(setting: Setting, entity: Entity) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    """An entity's (N, 3) exposure samples, and which of them see the centre."""
+    world, rules = setting.world, impact_rules(setting.rules)
+    box = entity.box(world.version)
+    spacing = sample_spacing(box)
+    fractions = [[0.0], [0.0], [0.0]]
+    for along, step in zip(fractions, spacing, strict=True):
+        while (following := float(next_fraction(rules, along[-1], step))) <= 1:
+            along.append(following)
+    xs, ys, zs = fractions
+    points = [sample_point(box, spacing, (x, y, z)) for x in xs for y in ys for z in zs]
+    own = as_box(np.floor(box[:3]).astype(int) - 1, np.floor(box[3:]).astype(int) + 1)
+    grid = world.grid(enclosing(own, (cell_of(setting.centre),) * 2))
+    shapes, mover = shapes_of(world, setting.rules.cover), mover_of(entity)
+    clear = [obstruction(grid, shapes, point, setting.centre, mover) == CLEAR for point in points]
+    return np.array(points), np.array(clear)

@@ -1,0 +1,78 @@
+"""Where every sample of the game's rays falls, for any centre, worked out once.
+
+A sample's offset from the centre is fixed, so along each axis it lands in one of two cells, and
+which one depends only on whether the centre's fraction has passed a threshold. With all the
+thresholds sorted, a centre is three ranks, and finding a sample's cell is three comparisons of
+16-bit integers in place of three sums and floors of doubles.
+
+The game sums its steps, and so strays a little from the fixed offsets. A centre that close to a
+threshold is refused here, and takes the plain march.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.blast.law import RAY_COUNT, game_steps
+from blockray.game.java_random import jumps
+from blockray.jit import kernel
+
+MAX_LANE_POWER = 7.9
+STEPS = 46  # as many as that power can take
+HALF = 14  # cells from the centre's to the edge of the box
+SIDE = 2 * HALF + 1
+CENTRE = HALF * (1 + SIDE + SIDE * SIDE)  # cells are at x + SIDE·z + SIDE²·y
+NOWHERE = SIDE**3  # where spent rays leave their marks
+LANES = 128  # rays that step together
+BUNDLES = -(-RAY_COUNT // LANES)
+TOO_CLOSE = -1
+_QUANTUM = 2.0**-40  # thresholds that differ only by rounding are one
+
+
+class LaneTable(NamedTuple):
+    thresholds: NDArray[np.float64]  # sorted, with one more at each end that wraps around
+    samples: NDArray[np.uint16]  # (BUNDLES, STEPS, 4, LANES): lower cell, then ranks for x, y, z
+    jumps: NDArray[np.uint64]  # (BUNDLES, 2, LANES): to the generator's state at each ray's draw
+
+
+@cache
+def lane_table() -> LaneTable:
+    steps = game_steps()
+    # Rays of like slope meet the ground together, and so a bundle is spent all at once.
+    rays = np.resize(np.argsort(steps[:, 1], kind="stable"), (BUNDLES, LANES))
+    components, which = np.unique(steps, return_inverse=True)
+    offsets = np.arange(STEPS)[:, None] * components
+    lower = np.floor(offsets)
+    needed = np.round((1 - (offsets - lower)) / _QUANTUM) * _QUANTUM
+    thresholds, rank = np.unique(needed[1:], return_inverse=True)
+    ranks = np.full(offsets.shape, np.iinfo(np.uint16).max, np.uint16)  # the centre never moves
+    ranks[1:] = rank.reshape(STEPS - 1, -1) + 1
+
+    lanes = which.reshape(-1, 3)[rays].transpose(0, 2, 1)
+    samples = np.empty((STEPS, BUNDLES, 4, LANES), np.uint16)
+    x, y, z = (lower.astype(np.int16)[:, lanes[:, axis]] for axis in range(3))
+    samples[:, :, 0] = CENTRE + x + SIDE * z + SIDE * SIDE * y
+    samples[:, :, 1:] = ranks[:, lanes]
+    return LaneTable(
+        np.concatenate([[thresholds[-1] - 1], thresholds, [thresholds[0] + 1]]),
+        np.ascontiguousarray(samples.swapaxes(0, 1)),
+        np.ascontiguousarray(jumps(RAY_COUNT)[:, rays].swapaxes(0, 1)),
+    )
+
+
+@kernel
+def rank_of(table: LaneTable, coordinate: float) -> int:
+    """How many thresholds the centre has passed on this axis, or TOO_CLOSE."""
+    thresholds = table.thresholds
+    fraction = coordinate - np.floor(coordinate)
+    passed, span = 0, len(thresholds) - 1
+    while span > 1:
+        half = span >> 1
+        passed += half * (thresholds[passed + half] <= fraction)
+        span -= half
+    stray = STEPS * (abs(coordinate) + SIDE) * 2.0**-53 + _QUANTUM
+    if fraction - thresholds[passed] <= stray or thresholds[passed + 1] - fraction <= stray:
+        return TOO_CLOSE
+    return passed

@@ -1,0 +1,140 @@
+"""The plain ray phase: one ray after another through the sparse world, at any power."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.blast.law import (
+    HIGHEST_ROLL,
+    LOWEST_ROLL,
+    STEP_LOSS,
+    count_rolls,
+    share_of_rolls,
+    start_strength,
+    strength_left,
+)
+from blockray.blast.medium import BREAKS, SPARED, Medium, is_inside
+from blockray.jit import kernel
+from blockray.world.coordinates import Point
+from blockray.world.lookup import section_slot
+from blockray.world.palette import AIR
+
+_ZERO = np.float32(0)
+
+
+class Path(NamedTuple):
+    """One ray's samples. Its length is the most that a ray may take."""
+
+    cells: NDArray[np.int32]  # (samples, 4): x, y, z and palette id
+    losses: NDArray[np.float32]
+    left: NDArray[np.float32]  # the strength once the sample is paid for
+
+
+def new_path(samples: int) -> Path:
+    floats = np.zeros((2, samples), np.float32)
+    return Path(np.zeros((samples, 4), np.int32), floats[0], floats[1])
+
+
+@kernel
+def march(
+    medium: Medium, centre: Point, step: NDArray[np.float64], strength: np.float32, path: Path
+) -> int:
+    """Record a ray's samples, and give their number. Only the last can have nothing left."""
+    x, y, z = centre
+    cells = medium.grid.cells
+    section, slot = (1 << 40, 0, 0), 0
+    for sample in range(len(path.losses)):
+        if not strength > _ZERO:
+            return sample
+        cell_x, cell_y, cell_z = math.floor(x), math.floor(y), math.floor(z)
+        state, loss = np.uint16(AIR), np.float32(medium.outside_loss)
+        if is_inside(medium, cell_x, cell_y, cell_z):
+            if (cell_x >> 4, cell_y >> 4, cell_z >> 4) != section:
+                section = cell_x >> 4, cell_y >> 4, cell_z >> 4
+                slot = section_slot(medium.grid, *section)
+            state = cells[slot, (cell_x & 15) + 16 * (cell_z & 15) + 256 * (cell_y & 15)]
+            loss = medium.losses[state]
+        strength -= loss
+        path.cells[sample, 0], path.cells[sample, 1] = cell_x, cell_y
+        path.cells[sample, 2], path.cells[sample, 3] = cell_z, state
+        path.losses[sample], path.left[sample] = loss, strength
+        x, y, z = x + step[0], y + step[1], z + step[2]
+        strength -= STEP_LOSS
+    return len(path.losses)
+
+
+@kernel
+def enters(path: Path, sample: int) -> bool:
+    """Whether the ray affects a cell for the first time with this sample."""
+    cells = path.cells
+    return path.left[sample] > _ZERO and (
+        sample == 0
+        or cells[sample, 0] != cells[sample - 1, 0]
+        or cells[sample, 1] != cells[sample - 1, 1]
+        or cells[sample, 2] != cells[sample - 1, 2]
+    )
+
+
+@kernel
+def list_affected(
+    medium: Medium,
+    centre: Point,
+    steps: NDArray[np.float64],
+    strengths: NDArray[np.float32],
+    path: Path,
+    found: NDArray[np.int32],
+) -> int:
+    """Each ray's affected cells, as rows of `path.cells`, in the order that the game meets them."""
+    count = 0
+    for ray in range(len(steps)):
+        for sample in range(march(medium, centre, steps[ray], strengths[ray], path)):
+            if enters(path, sample) and medium.fates[path.cells[sample, 3]] != SPARED:
+                for column in range(4):
+                    found[count, column] = path.cells[sample, column]
+                count += 1
+    return count
+
+
+@kernel
+def list_shares(
+    medium: Medium,
+    centre: Point,
+    steps: NDArray[np.float64],
+    power: np.float32,
+    path: Path,
+    found: NDArray[np.int32],
+    shares: NDArray[np.float64],
+) -> int:
+    """Each ray's breakable blocks, as a row of `path.cells` and the ray, with exact shares."""
+    count = 0
+    highest, lowest = start_strength(power, HIGHEST_ROLL), start_strength(power, LOWEST_ROLL)
+    for ray in range(len(steps)):
+        for sample in range(march(medium, centre, steps[ray], highest, path)):
+            if enters(path, sample) and medium.fates[path.cells[sample, 3]] == BREAKS:
+                shares[count] = 1.0
+                if not strength_left(lowest, path.losses, sample) > _ZERO:
+                    estimate = share_of_rolls(power, path.left[sample])
+                    shares[count] = count_rolls(power, path.losses, sample, estimate)
+                for column in range(4):
+                    found[count, column] = path.cells[sample, column]
+                found[count, 4] = ray
+                count += 1
+    return count
+
+
+@kernel
+def list_ends(
+    medium: Medium,
+    centre: Point,
+    steps: NDArray[np.float64],
+    strengths: NDArray[np.float32],
+    path: Path,
+    ends: NDArray[np.int32],
+) -> None:
+    """Each ray's last row of `path.cells`."""
+    for ray in range(len(steps)):
+        samples = march(medium, centre, steps[ray], strengths[ray], path)
+        for column in range(4 if samples else 0):
+            ends[ray, column] = path.cells[samples - 1, column]

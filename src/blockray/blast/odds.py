@@ -1,0 +1,114 @@
+"""Every block's chance of breaking, over all the rolls that an explosion can make."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.blast import ray_phase
+from blockray.blast.charge import Charge
+from blockray.blast.drops import expected_drops, totals_by_name
+from blockray.blast.hooks import Hooks
+from blockray.blast.law import HIGHEST_ROLL, game_steps
+from blockray.blast.ray_phase import Cells, Draws, Ids
+from blockray.blast.setting import Setting
+from blockray.blast.sphere import Progress
+from blockray.errors import InputError
+from blockray.game.states import BlockState
+from blockray.game.versions import Version
+from blockray.world.coordinates import ChunkPosition, Point, as_cell
+from blockray.world.world import World
+
+_NOTHING = np.empty((0, 3), np.int64), np.empty(0, np.uint16), np.empty(0)
+
+
+def odds(
+    world: World, charge: Charge, *, hooks: Hooks | None = None, progress: Progress = None
+) -> "Odds":
+    """Each block's chance of breaking. Only the first three of `hooks` count."""
+    setting = Setting(world, charge, hooks)
+    idle = setting.cancelled or not setting.breaks_blocks
+    cells, ids, chance = _NOTHING if idle else ray_phase.chances(setting, progress)
+    return Odds(cells, chance, ids, setting)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Odds:
+    """The blocks that some roll breaks, sorted by x, y, z. `odds[x, y, z]` is 0.0 for the rest."""
+
+    cells: Cells
+    chance: NDArray[np.float64]  # above 0, and exactly 1 only where every roll breaks the block
+    _ids: Ids
+    _setting: Setting
+
+    def __repr__(self) -> str:
+        return (
+            f"<Odds of power {self.charge.power:g} at {self.centre} in {self.version}: "
+            f"{len(self):,} blocks can break, {self.certain.sum():,} must, "
+            f"{self.chance.sum():,.1f} expected>"
+        )
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __getitem__(self, cell: Iterable[int]) -> float:
+        low, high = 0, len(self)
+        for axis, wanted in enumerate(as_cell(cell)):
+            column = self.cells[low:high, axis]
+            low, high = low + bisect_left(column, wanted), low + bisect_right(column, wanted)
+        return float(self.chance[low]) if low < high else 0.0
+
+    __iter__ = None  # else Python would iterate by calling odds[0], odds[1], ...
+
+    @property
+    def charge(self) -> Charge:
+        return self._setting.charge
+
+    @property
+    def centre(self) -> Point:
+        return self._setting.centre
+
+    @property
+    def version(self) -> Version:
+        return self._setting.world.version
+
+    @cached_property
+    def certain(self) -> NDArray[np.bool_]:
+        """For each of `cells`, whether every roll breaks it."""
+        certain: NDArray[np.bool_] = self.chance == 1
+        return certain
+
+    @cached_property
+    def blocks(self) -> list[BlockState]:
+        """The state in each of `cells`."""
+        states = self._setting.world.palette.states
+        return [states[index] for index in self._ids.tolist()]
+
+    @cached_property
+    def losses(self) -> dict[str, float]:
+        """The mean number destroyed, by name, commonest first."""
+        return totals_by_name(self._setting, np.bincount(self._ids, self.chance))
+
+    @cached_property
+    def drops(self) -> dict[str, float]:
+        """The mean number of each item dropped, commonest first."""
+        return expected_drops(self._setting, self._ids, self.chance)
+
+    @cached_property
+    def unknown_chunks(self) -> list[ChunkPosition]:
+        """Absent or unfinished chunks that a ray can reach, and stops at."""
+        if self._setting.cancelled:
+            return []
+        return sorted(ray_phase.unknown_chunks(self._setting, Draws(0, float(HIGHEST_ROLL))))
+
+    def rays_to(self, cell: Iterable[int]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """The (N, 3) unit directions of the rays that can break a block, and each one's chance."""
+        if self.charge.radius is not None:
+            raise InputError("a sphere has too many rays to list; use an ordinary charge")
+        found, shares = ray_phase.shares_by_ray(self._setting)
+        chosen = (found[:, :3] == as_cell(cell)).all(axis=1) & (self[cell] > 0)
+        steps = game_steps()[found[chosen, 4]]
+        return steps / np.linalg.norm(steps, axis=1, keepdims=True), shares[chosen]

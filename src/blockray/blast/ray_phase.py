@@ -1,0 +1,129 @@
+"""Which cells an explosion affects, or may: chooses among the tuned, plain and spherical paths."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.blast import lane_odds, lanes
+from blockray.blast.charge import sphere_samples
+from blockray.blast.lane_table import MAX_LANE_POWER, TOO_CLOSE, lane_table
+from blockray.blast.law import RAY_COUNT, game_steps, reach, start_strengths
+from blockray.blast.march import Path, list_affected, list_ends, list_shares, new_path
+from blockray.blast.setting import Setting
+from blockray.blast.sphere import (
+    Progress,
+    sphere_affected,
+    sphere_odds,
+    sphere_ray_count,
+    sphere_steps,
+)
+from blockray.game.java_random import JavaRandom
+from blockray.world.coordinates import ChunkPosition
+from blockray.world.palette import UNKNOWN
+
+Cells = NDArray[np.int64]  # (N, 3)
+Ids = NDArray[np.uint16]
+
+
+class Draws(NamedTuple):
+    """Where the rays' rolls come from."""
+
+    state: int  # the generator's, before the first ray
+    roll: float  # the same for every ray, or lanes.DRAWN
+
+
+def ray_count(setting: Setting) -> int:
+    radius = setting.charge.radius
+    return RAY_COUNT if radius is None else sphere_ray_count(radius)
+
+
+def affected_cells(setting: Setting, draws: Draws, progress: Progress = None) -> tuple[Cells, Ids]:
+    """Sorted by x, y, z, air included."""
+    centre, radius = setting.centre, setting.charge.radius
+    if radius is not None:
+        steps, strengths = sphere_steps(radius), _strengths(setting, draws)
+        return sphere_affected(setting.medium(), centre, radius, steps, strengths, progress)
+    if setting.charge.power <= MAX_LANE_POWER:
+        scratch = lanes.per_thread.scratch
+        count = lanes.shoot(setting.medium(), lane_table(), scratch, centre, setting.power, *draws)
+        if count != TOO_CLOSE:
+            return scratch.cells[:count].copy(), scratch.cell_ids[:count].copy()
+    found = cells_as_met(setting, draws)
+    first, _ = _distinct(found)
+    return found[first, :3].astype(np.int64), found[first, 3].astype(np.uint16)
+
+
+def cells_as_met(setting: Setting, draws: Draws) -> NDArray[np.int32]:
+    """(N, 4) x, y, z and id in the game's order, a cell standing once for each ray."""
+    path = _path(setting)
+    found = np.empty((RAY_COUNT * len(path.losses), 4), np.int32)
+    strengths = _strengths(setting, draws)
+    count = list_affected(setting.medium(), setting.centre, game_steps(), strengths, path, found)
+    return found[:count]
+
+
+def chances(setting: Setting, progress: Progress = None) -> tuple[Cells, Ids, NDArray[np.float64]]:
+    """The blocks that can break, sorted. Only those that must have a chance of exactly 1."""
+    centre, radius, power = setting.centre, setting.charge.radius, setting.power
+    if radius is not None:
+        return sphere_odds(setting.medium(), centre, radius, power, progress)
+    if setting.charge.power <= MAX_LANE_POWER:
+        scratch, ledger = lanes.per_thread.scratch, lane_odds.per_thread.ledger
+        count = lane_odds.weigh(setting.medium(), lane_table(), scratch, ledger, centre, power)
+        if count != TOO_CLOSE:
+            cells, ids = scratch.cells[:count].copy(), scratch.cell_ids[:count].copy()
+            return cells, ids, ledger.chances[:count].copy()
+    found, shares = shares_by_ray(setting)
+    first, which = _distinct(found)
+    misses = np.ones(len(first))
+    np.multiply.at(misses, which, 1 - shares)
+    chance = np.minimum(1 - misses, math.nextafter(1, 0))
+    chance[which[shares == 1]] = 1
+    return found[first, :3].astype(np.int64), found[first, 3].astype(np.uint16), chance
+
+
+def shares_by_ray(setting: Setting) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+    """(N, 5) x, y, z, id and ray for each block that a ray can break, and its share of rolls."""
+    path = _path(setting)
+    found = np.empty((RAY_COUNT * len(path.losses), 5), np.int32)
+    shares = np.empty(len(found))
+    medium, steps = setting.medium(), game_steps()
+    count = list_shares(medium, setting.centre, steps, setting.power, path, found, shares)
+    return found[:count], shares[:count]
+
+
+def unknown_chunks(setting: Setting, draws: Draws) -> set[ChunkPosition]:
+    """The absent or unfinished chunks at which rays stopped."""
+    if not setting.world.unknown_chunks(setting.ray_box):
+        return set()
+    radius = setting.charge.radius
+    steps = game_steps() if radius is None else sphere_steps(radius)
+    ends = np.zeros((len(steps), 4), np.int32)
+    strengths = _strengths(setting, draws)
+    list_ends(setting.medium(), setting.centre, steps, strengths, _path(setting), ends)
+    return {(x, z) for x, z in (ends[ends[:, 3] == UNKNOWN][:, [0, 2]] >> 4).tolist()}
+
+
+def _strengths(setting: Setting, draws: Draws) -> NDArray[np.float32]:
+    count = ray_count(setting)
+    if draws.roll == lanes.DRAWN:
+        rolls = JavaRandom.from_state(draws.state).next_floats(count)
+    else:
+        rolls = np.full(count, draws.roll, np.float32)
+    return start_strengths(setting.power, rolls)
+
+
+def _path(setting: Setting) -> Path:
+    radius = setting.charge.radius
+    return new_path(
+        sphere_samples(radius) if radius else int(reach(setting.charge.power) / 0.3) + 1
+    )
+
+
+def _distinct(found: NDArray[np.int32]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """A row for each cell, in sorted order, and each row's cell."""
+    near = (found[:, :3] - found[:1, :3]).astype(np.int64)
+    keys = (near[:, 0] << 40) + (near[:, 1] << 20) + near[:, 2]
+    return np.unique(keys, return_index=True, return_inverse=True)[1:]

@@ -1,0 +1,187 @@
+"""A charge in a world: what the version, the game rules and the source's own rule make of it."""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+
+from blockray.blast.charge import Charge
+from blockray.blast.hooks import NO_HOOKS, Hooks
+from blockray.blast.law import block_loss, reach
+from blockray.blast.medium import BREAKS, EMPTY, SPARED, Medium
+from blockray.errors import InputError
+from blockray.game import game_rules
+from blockray.game.sources import (
+    SOURCES,
+    BlockRule,
+    Source,
+    check_exists,
+    is_rail,
+    is_spared,
+    resistance_under,
+)
+from blockray.game.states import BlockState
+from blockray.world.coordinates import (
+    COORDINATE_LIMIT,
+    Box,
+    Cell,
+    Point,
+    as_number,
+    box_around,
+    cell_of,
+)
+from blockray.world.palette import is_block
+from blockray.world.world import World
+
+# A bare charge is a mod's own: no game rule stops it, and its drops decay as most do.
+_BARE = Source(4, "block")
+_SIDES = {"east": (1, 0), "west": (-1, 0), "south": (0, 1), "north": (0, -1)}
+_UNBREAKABLE = 1e30  # and still a float32
+
+
+class Setting:
+    """Holds the world as it was, so that later edits change no result."""
+
+    def __init__(
+        self,
+        world: World,
+        charge: Charge,
+        hooks: Hooks | None = None,
+        difficulty: str | None = None,
+    ) -> None:
+        if not isinstance(world, World):
+            raise InputError(f"the world must be a br.World, not {world!r}; see br.open_world")
+        if not isinstance(charge, Charge):
+            raise InputError(f"the charge must be a br.Charge, not {charge!r}")
+        if hooks is not None and not isinstance(hooks, Hooks):
+            raise InputError(f"hooks must be a br.Hooks, not {hooks!r}")
+        if charge.source is not None:
+            check_exists(charge.source, world.version)
+        self.charge = charge
+        self.hooks = hooks or NO_HOOKS
+        self.source = _BARE if charge.source is None else SOURCES[charge.source]
+        self.rules = world.rules.blast
+        self.game_rules = game_rules.with_defaults(world.game_rules)
+        self.difficulty = game_rules.checked_difficulty(difficulty or world.difficulty)
+        self.centre = charge.centre_in(world.version)
+        self.power = np.float32(charge.power)
+        self.world = world.snapshot()
+        self.removed = self._remove_source_block() if self.source.centre == "cell" else []
+
+        griefs = self.game_rules["mobGriefing"] or not self.source.needs_mob_griefing
+        self.breaks_blocks = charge.breaks_blocks and griefs and self.source.kind != "wind"
+        self.fire = charge.fire and griefs
+        self.cancelled = (
+            self.source.kind == "tnt"
+            and self.rules.has_tnt_explodes_game_rule
+            and not self.game_rules["tntExplodes"]
+        ) or bool(self.hooks.cancel and self.hooks.cancel(charge))
+
+    @property
+    def ray_box(self) -> Box:
+        radius = self.charge.radius
+        return box_around(self.centre, reach(self.charge.power) if radius is None else radius + 1)
+
+    @property
+    def drops_decay(self) -> bool:
+        kind = self.source.kind
+        if self.rules.has_decay_game_rules:
+            return self.game_rules.get(f"{kind}ExplosionDropDecay", False)
+        return kind != "tnt" or self.rules.tnt_drops_decay
+
+    def medium(self) -> Medium:
+        world = self.world
+        if self.source.block_rule == "rails":
+            world = _with_rails_beneath_rails(world, self.ray_box)
+        elif self.charge.source == "respawn_anchor" and _water_flows_in(world, self.centre):
+            world = world.copy()
+            world[cell_of(self.centre)] = "water"
+        box = self.ray_box if world.source else None
+        return medium_of(world, box, self.source.block_rule, self.hooks)
+
+    def _remove_source_block(self) -> list[Cell]:
+        """A bed or an anchor is gone before its blast. So is whatever stands in its place."""
+        x, y, z = head = cell_of(self.centre)
+        state = self.world[head]
+        cells = [head] if is_block(state) else []
+        if self.charge.source == "bed" and state.name.endswith("_bed"):
+            dx, dz = _SIDES.get(state.properties.get("facing", ""), (0, 0))
+            way = -1 if state.properties.get("part") == "head" else 1
+            other = x + way * dx, y, z + way * dz
+            if other != head and self.world[other].name == state.name:
+                cells.append(other)
+                if way == 1:  # given the foot, the game still explodes at the head
+                    self.centre = other[0] + 0.5, y + 0.5, other[2] + 0.5
+        if cells:
+            self.world = self.world.copy()
+            self.world.set_cells(cells, "air")
+        return cells
+
+
+def medium_of(
+    world: World, box: Box | None, rule: BlockRule = "plain", hooks: Hooks = NO_HOOKS
+) -> Medium:
+    """A world for rays under a source's rule, with `box` loaded."""
+    grid = world.grid(box)
+    palette = world.palette
+    loss, fate = _describers(rule, hooks.resistance, hooks.can_break)
+    bottom, top = world.height or (-COORDINATE_LIMIT, COORDINATE_LIMIT)
+    return Medium(
+        grid,
+        palette.table(loss, np.float32),
+        palette.table(fate, np.uint8),
+        bottom,
+        top,
+        math.inf if world.rules.blast.rays_end_outside_world else 0.0,
+    )
+
+
+@lru_cache(maxsize=32)  # a palette keeps a table for as long as it is given the same function
+def _describers(
+    rule: BlockRule,
+    override: Callable[[BlockState], float | None] | None,
+    can_break: Callable[[BlockState], bool] | None,
+) -> tuple[Callable[[BlockState], float], Callable[[BlockState], int]]:
+    def loss(state: BlockState) -> float:
+        if not is_block(state):
+            return 0 if state.is_air else math.inf
+        if override and (chosen := override(state)) is not None:
+            chosen = as_number(chosen, f"the resistance of {state}", 0, math.inf)
+            return float(block_loss(min(chosen, _UNBREAKABLE)))
+        resistance = resistance_under(rule, state)
+        return 0 if resistance is None else float(block_loss(resistance))
+
+    def fate(state: BlockState) -> int:
+        if not is_block(state):
+            return EMPTY
+        vetoed = can_break is not None and not can_break(state)
+        return SPARED if vetoed or is_spared(rule, state) else BREAKS
+
+    return loss, fate
+
+
+def _with_rails_beneath_rails(world: World, box: Box) -> World:
+    """A primed minecart treats the block under a rail as it treats the rail."""
+    low, high = box
+    ids = world.ids_in(low, (high[0], high[1] + 1, high[2]))
+    rails = world.palette.table(is_rail, np.bool_)[ids]
+    beneath = np.argwhere(rails[:, 1:] & world.palette.table(is_block, np.bool_)[ids[:, :-1]])
+    if len(beneath):
+        world = world.copy()
+        world.set_cells(beneath + low, "rail")
+    return world
+
+
+def _water_flows_in(world: World, centre: Point) -> bool:
+    def amount(x: int, y: int, z: int) -> int:
+        fluid = world[x, y, z].fluid
+        return 0 if fluid is None or fluid.kind != "water" else fluid.amount + fluid.is_source
+
+    x, y, z = cell_of(centre)
+    source = 9
+    return amount(x, y + 1, z) > 0 or any(
+        (beside := amount(x + dx, y, z + dz)) == source
+        or (beside >= 2 and not amount(x + dx, y - 1, z + dz))
+        for dx, dz in _SIDES.values()
+    )

@@ -1,0 +1,291 @@
+"""One explosion, for one sequence of random numbers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.blast import ray_phase
+from blockray.blast.charge import Charge
+from blockray.blast.drops import rolled_drops, totals_by_name
+from blockray.blast.effects import Effects, draw_effects
+from blockray.blast.fire import draw_fires, place_fires
+from blockray.blast.hooks import Hooks
+from blockray.blast.impacts import Impact, blinding_chunks, impacts_on, own_entities, sight_lines
+from blockray.blast.lanes import DRAWN
+from blockray.blast.order import in_hash_order, shuffle
+from blockray.blast.ray_phase import Cells, Draws, Ids
+from blockray.blast.setting import Setting
+from blockray.blast.sphere import Progress
+from blockray.blast.targets import checked_entities
+from blockray.errors import InputError
+from blockray.game.java_random import JavaRandom, random_seed, seeded_state
+from blockray.game.versions import Version
+from blockray.world.coordinates import ChunkPosition, Point, as_cell, as_number
+from blockray.world.entity import Entity
+from blockray.world.palette import is_block
+from blockray.world.world import World
+
+# What the game draws from generators of its own, each purpose draws here from one of ours.
+_ARMOR, _LOOT, _FIRE, _SOUND, _PARTICLES = range(5)
+_NO_CELLS = np.empty((0, 3), np.int64), np.empty(0, np.uint16)
+
+
+def explode(
+    world: World,
+    charge: Charge,
+    *,
+    seed: int | None = None,
+    rng: JavaRandom | None = None,
+    roll: float | None = None,
+    entities: Iterable[Entity] | None = None,
+    difficulty: str | None = None,
+    hooks: Hooks | None = None,
+    progress: Progress = None,
+) -> "Shot":
+    """One outcome of an explosion. The world changes only when the shot is applied.
+
+    The draws come from `seed`, as `java.util.Random` takes it, or continue `rng`; with neither,
+    from a new seed. `roll` fixes every ray's draw. `entities` stand in for the world's own.
+    """
+    if rng is None:
+        seed = (random_seed() if roll is None else 0) if seed is None else seed
+        state = seeded_state(seed)
+    elif seed is None and isinstance(rng, JavaRandom):
+        state = rng.state
+    else:
+        raise InputError("give either seed=, an integer, or rng=, a br.JavaRandom")
+    draws = Draws(state, DRAWN if roll is None else as_number(roll, "the roll", 0, 1))
+    given = None if entities is None else checked_entities(entities)
+    setting = Setting(world, charge, hooks, difficulty)
+    found = _NO_CELLS if setting.cancelled else ray_phase.affected_cells(setting, draws, progress)
+    shot = Shot(seed, *found, world, setting, draws, given)
+    if hooks is not None and not setting.cancelled:
+        shot = _edited(shot) if hooks.edit else shot
+        if hooks.drops:
+            _ = shot.drops  # now, so that the hook runs, and fails, within this call
+    if rng is not None and not setting.cancelled:
+        rng.state = shot._state_at_end
+    return shot
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Shot:
+    """An explosion's outcome. Whenever it is read, it describes the world as it was."""
+
+    seed: int | None  # None where `rng` was given
+    affected: Cells  # sorted by x, y, z, air included
+    _ids: Ids
+    _target: World
+    _setting: Setting
+    _draws: Draws
+    _given: tuple[Entity, ...] | None
+    # Left by an `edit` hook: the cells in its order, and which entities it took out.
+    _edited_order: Cells | None = field(default=None, kw_only=True)
+    _excused: tuple[bool, ...] = field(default=(), kw_only=True)
+
+    def __repr__(self) -> str:
+        what = f"{len(self.destroyed):,} blocks destroyed of {len(self.affected):,} cells affected"
+        return (
+            f"<Shot of power {self.charge.power:g} at {self.centre} in {self.version}, "
+            f"seed {self.seed}: {'cancelled' if self.cancelled else what}>"
+        )
+
+    @property
+    def charge(self) -> Charge:
+        return self._setting.charge
+
+    @property
+    def centre(self) -> Point:
+        return self._setting.centre
+
+    @property
+    def version(self) -> Version:
+        return self._setting.world.version
+
+    @property
+    def cancelled(self) -> bool:
+        """By a hook, or by the tntExplodes rule."""
+        return self._setting.cancelled
+
+    @cached_property
+    def destroyed(self) -> Cells:
+        """The blocks that break, sorted by x, y, z."""
+        return self.affected.compress(self._breaks(self._ids), axis=0)
+
+    @cached_property
+    def losses(self) -> dict[str, int]:
+        """Destroyed blocks by name, commonest first."""
+        return totals_by_name(self._setting, np.bincount(self._ids[self._breaks(self._ids)]))
+
+    @cached_property
+    def ordered(self) -> Cells:
+        """The affected cells in the order that the game takes them."""
+        return self._unshuffled[self._shuffle[0]]
+
+    @cached_property
+    def ignited(self) -> Cells:
+        """The destroyed TNT blocks, in the game's order."""
+        world = self._setting.world
+        ids = world.ids_at(self.ordered)
+        is_tnt = np.array([state.name == "minecraft:tnt" for state in world.palette.states])
+        lights = self._setting.game_rules["tntExplodes"] or not (
+            self._setting.rules.has_tnt_explodes_game_rule
+        )
+        return self.ordered[is_tnt[ids] & self._breaks(ids) & lights]
+
+    @cached_property
+    def entities(self) -> tuple[Entity, ...]:
+        """Those given; else the world's (in a save, those nearby) and then their riders."""
+        return own_entities(self._setting) if self._given is None else self._given
+
+    @cached_property
+    def impacts(self) -> tuple[Impact | None, ...]:
+        """One for each of `entities`: None if it is out of range or left out."""
+        luck = self._own_generator(_ARMOR).random(len(self.entities))
+        return impacts_on(self._setting, self.entities, luck, self._excused)
+
+    def sight_lines(self, entity: Entity) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        """An entity's (N, 3) exposure samples, and which of them see the centre."""
+        return sight_lines(self._setting, *checked_entities(entity))
+
+    @cached_property
+    def drops(self) -> dict[str, int]:
+        """Items by name, commonest first."""
+        ids = self._ids[self._breaks(self._ids)]
+        if allows := self._setting.hooks.drops:
+            cells, ids = self._broken_in_order()
+            states = self._setting.world.palette.states
+            pairs = zip(cells.tolist(), ids, strict=True)
+            ids = ids[np.array([allows(tuple(cell), states[i]) for cell, i in pairs], np.bool_)]
+        return rolled_drops(self._setting, ids, self._own_generator(_LOOT))
+
+    @cached_property
+    def fires(self) -> Cells:
+        """The cells that catch fire, sorted by x, y, z."""
+        cells = self._fires[0]
+        return cells[np.lexsort(cells.T[::-1])]
+
+    @cached_property
+    def effects(self) -> Effects | None:
+        """None if cancelled."""
+        if self.cancelled:
+            return None
+        if self._setting.rules.sound_uses_world_generator:
+            random = self._generator_after_rays()
+            sound = random.next_float(), random.next_float()
+        else:
+            sound = tuple(self._own_generator(_SOUND).random(2))
+        return draw_effects(self._setting, self.ordered, sound, self._own_generator(_PARTICLES))
+
+    @cached_property
+    def unknown_chunks(self) -> list[ChunkPosition]:
+        """Absent or unfinished chunks that rays or sight lines reached, and stopped at."""
+        setting, world = self._setting, self._setting.world
+        if self.cancelled or world.source is None:
+            return []
+        chunks = ray_phase.unknown_chunks(setting, self._draws)
+        return sorted(chunks.union(blinding_chunks(setting, self.impacts)))
+
+    def apply(self) -> None:
+        """Remove the destroyed blocks from the world, and light the fires."""
+        if self.cancelled:
+            return
+        world, setting = self._target, self._setting
+        before = world.copy()
+        try:
+            world.set_cells(setting.removed, "air")
+            if react := setting.hooks.broken:
+                cells, ids = self._broken_in_order()
+                for cell, state in zip(map(tuple, cells.tolist()), ids, strict=True):
+                    world[cell] = "air"
+                    react(world, cell, setting.world.palette.states[state])
+            else:
+                world.set_cells(self.destroyed, "air")
+            if setting.fire:
+                place_fires(world, self.fires)
+        except BaseException:
+            world.restore(before)
+            raise
+
+    def _breaks(self, ids: Ids) -> NDArray[np.bool_]:
+        if not self._setting.breaks_blocks:
+            return np.zeros(len(ids), np.bool_)
+        return self._setting.world.palette.table(is_block, np.bool_).take(ids)
+
+    def _broken_in_order(self) -> tuple[Cells, Ids]:
+        ids = self._setting.world.ids_at(self.ordered)
+        breaks = self._breaks(ids)
+        return self.ordered[breaks], ids[breaks]
+
+    @cached_property
+    def _unshuffled(self) -> Cells:
+        if self._edited_order is not None:
+            return self._edited_order
+        if self.cancelled or self.charge.radius is not None:
+            return self.affected
+        found = in_hash_order(ray_phase.cells_as_met(self._setting, self._draws))
+        return found[:, :3].astype(np.int64)
+
+    @cached_property
+    def _shuffle(self) -> tuple[NDArray[np.int32], int]:
+        """Indices into `_unshuffled`, and the generator's state when blocks start to break."""
+        setting, random = self._setting, self._generator_after_rays()
+        order = np.arange(len(self.affected), dtype=np.int32)
+        if setting.rules.sound_uses_world_generator:
+            random.skip(2)
+        if setting.rules.shuffles_blocks and (
+            setting.breaks_blocks or setting.source.kind == "wind"
+        ):
+            return order, shuffle(order, len(order), random.state)
+        return order, random.state
+
+    @cached_property
+    def _fires(self) -> tuple[Cells, int]:
+        """In the game's order, with the world generator's state afterwards."""
+        setting, state = self._setting, self._shuffle[1]
+        if not setting.fire:
+            return self.affected[:0], state
+        after = setting.world.copy()
+        after.set_cells(self.destroyed, "air")
+        if setting.rules.fire_uses_world_generator:
+            return draw_fires(setting, after, self.ordered, state)
+        own_state = int(self._own_generator(_FIRE).integers(1 << 48))
+        return draw_fires(setting, after, self.ordered, own_state)[0], state
+
+    @property
+    def _state_at_end(self) -> int:
+        return self._fires[1]
+
+    def _generator_after_rays(self) -> JavaRandom:
+        random = JavaRandom.from_state(self._draws.state)
+        random.skip(ray_phase.ray_count(self._setting))
+        return random
+
+    def _own_generator(self, purpose: int) -> np.random.Generator:
+        return np.random.default_rng([self._draws.state, purpose])
+
+
+def _edited(shot: Shot) -> Shot:
+    """The shot as its `edit` hook leaves it."""
+    setting = shot._setting
+    assert setting.hooks.edit is not None
+    cells = [(x, y, z) for x, y, z in shot._unshuffled.tolist()]
+    entities = [impact.entity for impact in shot.impacts if impact]
+    setting.hooks.edit(cells, entities)
+
+    distinct = dict.fromkeys(as_cell(cell, "a cell left by the edit hook") for cell in cells)
+    order = np.array(list(distinct), np.int64).reshape(-1, 3)
+    affected = order[np.lexsort(order.T[::-1])]
+    kept = {id(entity): entity for entity in checked_entities(entities)}
+    known = set(map(id, shot.entities))
+    return replace(
+        shot,
+        affected=affected,
+        _ids=setting.world.ids_at(affected),
+        _given=(*shot.entities, *(entity for key, entity in kept.items() if key not in known)),
+        _edited_order=order,
+        _excused=tuple(id(entity) not in kept for entity in shot.entities),
+    )

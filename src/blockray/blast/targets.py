@@ -1,0 +1,158 @@
+"""Explosions against entities in batches: who is in range, how exposed, and what that does."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.blast.exposure import (
+    ImpactRules,
+    bearing,
+    count_samples,
+    exposure_of,
+    impact_rules,
+    raw_damage,
+)
+from blockray.blast.setting import Setting
+from blockray.errors import InputError, LimitError
+from blockray.game.immunity import DECORATIONS, HANGING, is_vehicle, takes_damage
+from blockray.game.versions import Version
+from blockray.jit import kernel
+from blockray.rays.shapes import Mover, Shapes, mover_of, shapes_of
+from blockray.world.coordinates import Box, Point, cell_of
+from blockray.world.entity import Entity
+from blockray.world.grid import Grid
+
+MAX_ENTITIES = 100_000
+
+# What one explosion does to one target. With no samples, it was skipped.
+STRIKE = np.dtype(
+    [
+        ("samples", np.int32),
+        ("clear", np.int32),
+        ("unknown", np.int32),  # samples whose sight line meets an unknown chunk
+        ("raw_damage", np.float32),
+        ("exposure", np.float64),
+        ("impact", np.float64),
+        ("way", np.float64, 3),
+    ]
+)
+
+
+class Targets(NamedTuple):
+    feet: NDArray[np.float64]  # (N, 3)
+    # (N, 9): the box relative to the feet, the eye height, and the mover's last two fields
+    forms: NDArray[np.float64]
+
+
+def checked_entities(entities: Entity | Iterable[Entity]) -> tuple[Entity, ...]:
+    checked: list[Entity] = []
+    for entity in entities if isinstance(entities, Iterable) else [entities]:
+        if not isinstance(entity, Entity):
+            raise InputError(f"an entity must be a br.Entity, not {entity!r}")
+        if len(checked) == MAX_ENTITIES:
+            raise LimitError(f"an explosion takes at most {MAX_ENTITIES:,} entities")
+        checked.append(entity)
+    return tuple(checked)
+
+
+def targets_of(entities: Sequence[Entity], version: Version) -> Targets:
+    forms = []
+    for entity in entities:
+        size = entity.size(version)
+        half = size.width / 2
+        box = entity.hitbox or (-half, 0, -half, half, size.height, half)
+        # Primed TNT is pushed from its feet, which is why a stack is driven down.
+        eye_height = 0 if entity.name == "minecraft:tnt" else size.eye_height
+        forms.append((*box, eye_height, *mover_of(entity)[1:]))
+    feet = np.array([entity.at for entity in entities], np.float64)
+    return Targets(feet.reshape(-1, 3), np.array(forms, np.float64).reshape(-1, 9))
+
+
+def strike(setting: Setting, targets: Targets, spared: NDArray[np.bool_]) -> NDArray[np.void]:
+    """A STRIKE for each target."""
+    strikes = np.zeros(len(targets.feet), STRIKE)
+    if setting.cancelled or not len(strikes):
+        return strikes
+    world = setting.world
+    grid = world.grid(sight_box(setting, targets) if world.source else None)
+    rules, shapes = impact_rules(setting.rules), shapes_of(world, setting.rules.cover)
+    _strike_all(rules, grid, shapes, setting.centre, setting.power, targets, spared, strikes)
+    if setting.source.kind == "wind":
+        strikes["raw_damage"] = 0
+    return strikes
+
+
+def sight_box(setting: Setting, targets: Targets) -> Box:
+    """Around the centre and every sample of the targets in range."""
+    distances = np.linalg.norm(targets.feet - setting.centre, axis=1)
+    near = distances <= 2 * setting.charge.power + 1
+    corners = np.tile(targets.feet[near], 2) + targets.forms[near, :6]
+    points = np.vstack([corners.reshape(-1, 3), setting.centre])
+    return cell_of(tuple(points.min(axis=0) - 1)), cell_of(tuple(points.max(axis=0) + 1))
+
+
+def is_left_out(setting: Setting, entity: Entity) -> bool:
+    """Neither hurt nor pushed, wherever it stands."""
+    name = entity.name.removeprefix("minecraft:")
+    if entity is setting.charge.exploder or entity.game_mode == "spectator":
+        return True
+    if name == "armor_stand" and (entity.nbt or {}).get("Invisible"):
+        return True
+    rules, source = setting.rules, setting.source
+    if not rules.decorations_can_be_spared:
+        return False
+    griefing = setting.game_rules["mobGriefing"]
+    if is_vehicle(name):
+        return source.kind == "mob" and not griefing
+    if name not in DECORATIONS:
+        return False
+    if source.kind == "wind" and setting.charge.source == source.entity:  # a thrown wind charge
+        return True
+    if not griefing and not setting.breaks_blocks:
+        return True
+    fluid = setting.world[cell_of(setting.centre)].fluid
+    in_water = source.entity is not None and fluid is not None and fluid.kind == "water"
+    return in_water and (rules.source_in_water_spares == "decorations" or name in HANGING)
+
+
+def refuses_damage(setting: Setting, entity: Entity) -> bool:
+    """Pushed, but not hurt."""
+    name = entity.name.removeprefix("minecraft:")
+    item = (entity.nbt or {}).get("Item") if name == "item" else None
+    return (
+        entity.invulnerable
+        or not takes_damage(name)
+        or (name == "player" and entity.game_mode == "creative")
+        or (name == "wither" and setting.source.entity in ("wither", "wither_skull"))
+        or (isinstance(item, Mapping) and item.get("id") == "minecraft:nether_star")
+    )
+
+
+@kernel
+def _strike_all(
+    rules: ImpactRules,
+    grid: Grid,
+    shapes: Shapes,
+    centre: Point,
+    power: np.float32,
+    targets: Targets,
+    spared: NDArray[np.bool_],
+    strikes: NDArray[np.void],
+) -> None:
+    for index in range(len(strikes)):
+        x, y, z = targets.feet[index, 0], targets.feet[index, 1], targets.feet[index, 2]
+        form = targets.forms[index]
+        nearness, way = bearing(rules, centre, power, (x, y, z), y + form[6])
+        if nearness < 0 or spared[index]:
+            continue
+        box = x + form[0], y + form[1], z + form[2], x + form[3], y + form[4], z + form[5]
+        mover = Mover(y, form[7] != 0, int(form[8]))
+        samples, clear, unknown = count_samples(rules, grid, shapes, centre, box, mover)
+        out = strikes[index]
+        out["samples"], out["clear"], out["unknown"] = samples, clear, unknown
+        out["exposure"] = exposure_of(samples, clear)
+        out["impact"] = nearness * out["exposure"]
+        out["raw_damage"] = raw_damage(rules, power, out["impact"])
+        out["way"][0], out["way"][1], out["way"][2] = way

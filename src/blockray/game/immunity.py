@@ -1,0 +1,26 @@
+"""Which kinds of entity an explosion treats specially. Names are without their namespace."""
+
+from blockray.game.entities import find_entity_name, is_living
+
+HANGING = frozenset(("item_frame", "glow_item_frame", "painting", "leash_knot"))
+DECORATIONS = HANGING | {"item", "armor_stand"}
+IMMOVABLE = frozenset(("shulker", "wind_charge", "breeze_wind_charge"))
+_BREAKABLE = DECORATIONS | {"experience_orb", "end_crystal", "shulker_bullet"}
+_ZOMBIES = ("zombie", "husk", "drowned", "zombie_villager", "zombified_piglin")
+_NATURAL_ARMOR = {**dict.fromkeys(_ZOMBIES, 2), "wither": 4, "shulker": 20}  # a closed one
+_MAGMA_CUBE_WIDTH = 0.51
+
+
+def is_vehicle(name: str) -> bool:
+    return name.endswith(("boat", "raft", "minecart"))
+
+
+def takes_damage(name: str) -> bool:
+    """False for primed TNT, falling blocks, projectiles and the like. A mod's type is hurt."""
+    return is_living(name) or is_vehicle(name) or name in _BREAKABLE or not find_entity_name(name)
+
+
+def natural_armor(name: str, width: float) -> int:
+    if name == "magma_cube":
+        return 3 * round(width / _MAGMA_CUBE_WIDTH)
+    return _NATURAL_ARMOR.get(name, 0)

@@ -1,0 +1,112 @@
+"""The things that explode, and how each differs."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from blockray.errors import InputError, unknown_name
+from blockray.game.states import BlockState
+from blockray.game.versions import Version, version
+
+BlockRule = Literal["plain", "blue_skull", "wind", "portal", "rails"]
+BLUE_SKULL_CAP = 0.8
+_WITHER_IMMUNE = frozenset(
+    """barrier bedrock chain_command_block command_block end_gateway end_portal end_portal_frame
+    jigsaw light moving_piston reinforced_deepslate repeating_command_block structure_block
+    test_block test_instance_block""".split()  # noqa: SIM905
+)
+_RAILS = frozenset(("rail", "powered_rail", "detector_rail", "activator_rail"))
+
+
+@dataclass(frozen=True)
+class Source:
+    power: float
+    kind: Literal["tnt", "mob", "block", "wind"]  # which game rules it follows
+    entity: str | None = None  # what explodes, where that is an entity
+    centre: Literal["feet", "tnt", "sixteenth", "middle", "eyes", "cell"] = "feet"
+    fire: bool = False
+    block_rule: BlockRule = "plain"
+    push: tuple[float, ...] = (1.0,)  # the knockback multiplier, by level
+    needs_mob_griefing: bool = False
+    first_release: str = "1.8"
+
+
+SOURCES = {
+    "tnt": Source(4, "tnt", "tnt", "tnt"),
+    "portal_tnt": Source(4, "tnt", "tnt", "tnt", block_rule="portal", first_release="1.21"),
+    "tnt_minecart": Source(4, "tnt", "tnt_minecart"),
+    "primed_tnt_minecart": Source(4, "tnt", "tnt_minecart", block_rule="rails"),
+    "creeper": Source(3, "mob", "creeper", needs_mob_griefing=True),
+    "charged_creeper": Source(6, "mob", "creeper", needs_mob_griefing=True),
+    "bed": Source(5, "block", centre="cell", fire=True),
+    "respawn_anchor": Source(5, "block", centre="cell", fire=True, first_release="1.16"),
+    "end_crystal": Source(6, "block", "end_crystal"),
+    "ghast_fireball": Source(1, "mob", "fireball", fire=True, needs_mob_griefing=True),
+    "wither_spawn": Source(7, "mob", "wither", "eyes", needs_mob_griefing=True),
+    "wither_skull": Source(1, "mob", "wither_skull", needs_mob_griefing=True),
+    "blue_wither_skull": Source(
+        1, "mob", "wither_skull", block_rule="blue_skull", needs_mob_griefing=True
+    ),
+    "wind_charge": Source(
+        1.2, "wind", "wind_charge", block_rule="wind", push=(1.22,), first_release="1.21"
+    ),
+    "breeze_wind_charge": Source(
+        3, "wind", "breeze_wind_charge", block_rule="wind", first_release="1.21"
+    ),
+    "wind_burst": Source(
+        3.5, "wind", block_rule="wind", push=(1.2, 1.75, 2.2), first_release="1.21"
+    ),
+    "wind_charged": Source(3, "wind", "zombie", "middle", block_rule="wind", first_release="1.21"),
+    "sulfur_cube": Source(
+        3, "tnt", "sulfur_cube", "sixteenth", needs_mob_griefing=True, first_release="26.2"
+    ),
+}
+_OTHER_NAMES = {
+    "anchor": "respawn_anchor",
+    "crystal": "end_crystal",
+    "fireball": "ghast_fireball",
+    "wither": "wither_spawn",
+}
+
+
+def source_name(text: str) -> str:
+    name = str(text).strip().lower().removeprefix("minecraft:").replace("-", "_").replace(" ", "_")
+    name = _OTHER_NAMES.get(name, name)
+    if name not in SOURCES:
+        raise unknown_name("source", text, SOURCES)
+    return name
+
+
+def exists_in(name: str, release: Version) -> bool:
+    return version(SOURCES[name].first_release) <= release
+
+
+def check_exists(name: str, release: Version) -> None:
+    if not exists_in(name, release):
+        raise InputError(
+            f"the source {name} exists from {SOURCES[name].first_release}, not in {release}; "
+            "choose a later version with --mc (mc=)"
+        )
+
+
+def is_rail(state: BlockState) -> bool:
+    return state.name.removeprefix("minecraft:") in _RAILS
+
+
+def resistance_under(rule: BlockRule, state: BlockState) -> float | None:
+    """The resistance that a source's rays meet in a block. None is air, which costs nothing."""
+    name = state.name.removeprefix("minecraft:")
+    if state.is_air or (rule == "portal" and name == "nether_portal"):
+        return None
+    if rule == "wind":
+        return 3_600_000 if name in ("barrier", "bedrock") else None
+    if rule == "rails" and is_rail(state):
+        return 0
+    if rule == "blue_skull" and name not in _WITHER_IMMUNE:
+        return min(state.effective_resistance, BLUE_SKULL_CAP)
+    return state.effective_resistance
+
+
+def is_spared(rule: BlockRule, state: BlockState) -> bool:
+    if rule == "rails":
+        return is_rail(state)
+    return rule == "portal" and state.name == "minecraft:nether_portal"
