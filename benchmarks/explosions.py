@@ -9,6 +9,7 @@ import blockray as br
 from benchmarks.harness import Figure, report, seconds
 from blockray.blast import lanes
 from blockray.blast.lane_table import lane_table
+from blockray.blast.ray_phase import shoot
 from blockray.blast.setting import medium_of
 from blockray.game.java_random import seeded_state
 
@@ -34,7 +35,7 @@ def scene_figures(java, name):
 
     def ray_phase():
         return sum(
-            lanes.shoot(medium, table, scratch, centre, power, state, lanes.DRAWN)
+            shoot(medium, table, scratch, centre, power, state, lanes.DRAWN)
             for centre, state in zip(centres, states, strict=True)
         )
 

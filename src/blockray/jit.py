@@ -1,6 +1,7 @@
 """The one Numba decorator, and its cache."""
 
 import hashlib
+import logging
 import os
 import re
 import sys
@@ -8,11 +9,11 @@ import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import config
+from numba.core import config, event
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 _IMPORT = re.compile(rb"^from (blockray[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
@@ -34,6 +35,42 @@ def kernel(function: _Function) -> _Function:
         return cast(_Function, decorate(function))
     finally:
         config.CACHE_DIR = users_folder  # type: ignore[attr-defined]
+
+
+def with_fixed_types(compiled: _Function) -> _Function:
+    """A kernel that Python calls with the same types every time, without working them out again.
+
+    For tuples of arrays that takes microseconds, as long as a small explosion. Nothing is checked
+    after the first call, so every argument must be one that blockray made itself.
+    """
+    if config.DISABLE_JIT:  # type: ignore[attr-defined]
+        return compiled
+    entry = None
+
+    def call(*arguments: object) -> object:
+        nonlocal entry
+        if entry is None:
+            entry = compiled.compile(tuple(map(numba.typeof, arguments)))  # type: ignore[attr-defined]
+        return entry(*arguments)
+
+    return cast(_Function, call)
+
+
+class _CompileNotice(event.Listener):
+    """Says, once, why a first run takes a while. The command line shows it."""
+
+    told = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.told and started.data["dispatcher"].__module__.startswith("blockray."):
+            self.told = True
+            logging.getLogger("blockray").info("Compiling for this computer; later runs are quick.")
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())  # type: ignore[no-untyped-call]
 
 
 @cache

@@ -96,12 +96,15 @@ def shoot(
     for bundle in range(BUNDLES):
         _draw_strengths(table.jumps[bundle], power, state, roll, strengths)
         idle_spare_lanes(bundle, strengths)
-        for step in range(steps):
+        if _pay_centre(strengths, scratch.losses[CENTRE]):
+            marks[CENTRE] = 1
+        for step in range(1, steps):
             locate(table.samples[bundle, step], ranks, places)
             look_up(scratch.losses, places, losses)
-            alive = _pay(strengths, losses, places)
-            for lane in range(LANES):
-                marks[places[lane]] = 1
+            affects, alive = _pay(strengths, losses, places)
+            if affects:
+                for lane in range(LANES):
+                    marks[places[lane]] = 1
             if not alive:
                 break
     return collect(medium, scratch, centre, box)
@@ -152,17 +155,29 @@ def look_up(
 
 
 @kernel
+def _pay_centre(strengths: NDArray[np.float32], loss: np.float32) -> bool:
+    """Every ray's first sample is the centre, so there is nothing to look up."""
+    affects = False
+    for lane in range(LANES):
+        left = strengths[lane] - loss
+        strengths[lane] = left - STEP_LOSS
+        affects |= left > _ZERO
+    return affects
+
+
+@kernel
 def _pay(
     strengths: NDArray[np.float32], losses: NDArray[np.float32], places: NDArray[np.uint16]
-) -> bool:
-    """Charge each ray for its sample. A spent one only gets weaker, so it needs no branch."""
-    alive = False
+) -> tuple[bool, bool]:
+    """Whether any ray affects its cell, and whether any goes on. A spent one only gets weaker."""
+    affects = alive = False
     for lane in range(LANES):
         left = strengths[lane] - losses[lane]
         places[lane] = places[lane] if left > _ZERO else np.uint16(NOWHERE)
         strengths[lane] = left - STEP_LOSS
+        affects |= left > _ZERO
         alive |= left > STEP_LOSS
-    return alive
+    return affects, alive
 
 
 @kernel

@@ -20,11 +20,14 @@ from blockray.blast.sphere import (
     sphere_steps,
 )
 from blockray.game.java_random import JavaRandom
+from blockray.jit import with_fixed_types
 from blockray.world.coordinates import ChunkPosition
 from blockray.world.palette import UNKNOWN
 
 Cells = NDArray[np.int64]  # (N, 3)
 Ids = NDArray[np.uint16]
+shoot = with_fixed_types(lanes.shoot)
+_weigh = with_fixed_types(lane_odds.weigh)
 
 
 class Draws(NamedTuple):
@@ -47,7 +50,7 @@ def affected_cells(setting: Setting, draws: Draws, progress: Progress = None) ->
         return sphere_affected(setting.medium(), centre, radius, steps, strengths, progress)
     if setting.charge.power <= MAX_LANE_POWER:
         scratch = lanes.per_thread.scratch
-        count = lanes.shoot(setting.medium(), lane_table(), scratch, centre, setting.power, *draws)
+        count = shoot(setting.medium(), lane_table(), scratch, centre, setting.power, *draws)
         if count != TOO_CLOSE:
             return scratch.cells[:count].copy(), scratch.cell_ids[:count].copy()
     found = cells_as_met(setting, draws)
@@ -71,7 +74,7 @@ def chances(setting: Setting, progress: Progress = None) -> tuple[Cells, Ids, ND
         return sphere_odds(setting.medium(), centre, radius, power, progress)
     if setting.charge.power <= MAX_LANE_POWER:
         scratch, ledger = lanes.per_thread.scratch, lane_odds.per_thread.ledger
-        count = lane_odds.weigh(setting.medium(), lane_table(), scratch, ledger, centre, power)
+        count = _weigh(setting.medium(), lane_table(), scratch, ledger, centre, power)
         if count != TOO_CLOSE:
             cells, ids = scratch.cells[:count].copy(), scratch.cell_ids[:count].copy()
             return cells, ids, ledger.chances[:count].copy()
