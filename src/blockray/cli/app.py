@@ -2,20 +2,27 @@
 
 import importlib
 import io
+import logging
 import pkgutil
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
 
 from blockray.cli import commands, output
+from blockray.cli.groups import with_groups_spread, with_words_joined
 from blockray.errors import BlockrayError, BlockrayWarning
 
 EXIT_BAD_INPUT = 2
 # The order of `--help`: the first thing to try, then job by job.
-_ORDER = "demo info convert blast damage chain cast render datapack split hitbox".split()  # noqa: SIM905
+_ORDER = (
+    *("demo", "info", "convert"),
+    *("blast", "damage", "chain", "check", "audit", "plan"),
+    *("cast", "render", "view", "datapack"),
+    *("split", "hitbox"),
+)
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
@@ -23,11 +30,15 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # any name prints in any locale
+    logger = logging.getLogger("blockray")
+    logger.handlers, logger.propagate = [_Notes()], False
+    logger.setLevel(logging.INFO)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", BlockrayWarning)
             warnings.showwarning = lambda message, *_, **__: output.warning(str(message))
-            _application(arguments)(arguments, prog_name="blockray")
+            program = typer.main.get_command(_application(arguments))
+            program(with_words_joined(arguments, _word_counts(program)), prog_name="blockray")
     except BlockrayError as error:
         output.error(str(error))
         sys.exit(EXIT_BAD_INPUT)
@@ -45,8 +56,24 @@ def _application(arguments: list[str]) -> typer.Typer:
     # Setting up every command would cost each run a tenth of a second.
     for name in [name for name in names if [name] == arguments[:1]] or names:
         module = importlib.import_module(f"{commands.__name__}.{name}")
-        application.command(name)(module.command)
+        application.command(name)(with_groups_spread(module.command))
     return application
+
+
+def _word_counts(program: Any) -> dict[str, int]:
+    """The options whose one value is several words, as their help shows: "X Y Z"."""
+    return {
+        flag: len(option.metavar.split())
+        for command in program.commands.values()
+        for option in command.params
+        if option.nargs == 1 and " " in (option.metavar or "")
+        for flag in option.opts
+    }
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        output.note(record.getMessage())
 
 
 def _print_version(wanted: bool) -> None:

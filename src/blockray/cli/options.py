@@ -1,5 +1,6 @@
 """Arguments that several commands share."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -53,6 +54,35 @@ Surround = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace output files that exist.")]
+Png = Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw the result on the build.")]
+
+
+@dataclass
+class ComparedWorldOptions:
+    path: WorldPath
+    mc: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="VERSION",
+            help="Override the file's game version. Give it twice to see what differs.",
+            rich_help_panel=_WORLD,
+        ),
+    ] = None
+    dimension: Dimension = None
+    origin: Origin = None
+    blocks: Blocks = None
+    surround: Surround = None
+
+    @property
+    def compares(self) -> bool:
+        return len(self.mc or ()) > 1
+
+    def open_each(self) -> "list[World]":
+        versions: list[str | None] = [*self.mc] if self.mc else [None]
+        if len(versions) > 2:
+            raise InputError(f"--mc compares two versions, not {len(versions)}")
+        rest = self.dimension, self.origin, self.blocks, self.surround
+        return [load_world(self.path, version, *rest) for version in versions]
 
 
 def load_world(

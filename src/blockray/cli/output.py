@@ -2,10 +2,10 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.text import Text
 
 
@@ -16,6 +16,15 @@ def console(*, stderr: bool = False) -> Console:
 
 def print_json(document: object) -> None:
     print(json.dumps(document, indent=2, allow_nan=False))
+
+
+def print_parts(parts: Iterable[RenderableType]) -> None:
+    """With a blank line between each and the next."""
+    screen = console()
+    for index, part in enumerate(parts):
+        if index:
+            screen.print()
+        screen.print(part)
 
 
 def note(message: str) -> None:

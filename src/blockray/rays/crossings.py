@@ -150,7 +150,9 @@ def _either(condition: bool, this: int, that: int) -> int:
 
 
 @kernel
-def skim(cells: NDArray[np.uint16], slot: int, axes: Estimates, last: int) -> tuple[bool, Estimates]:
+def skim(
+    cells: NDArray[np.uint16], slot: int, axes: Estimates, last: int
+) -> tuple[bool, Estimates]:
     """Step to a cell that is not air. False if a close call or the crossing `last` comes first.
 
     `last` must come before the section's end. Most of a ray's time goes here, so each axis is
@@ -173,7 +175,11 @@ def skim(cells: NDArray[np.uint16], slot: int, axes: Estimates, last: int) -> tu
         if cells[slot, place] != AIR:
             arrived = True
             break
-    i, j, k = (place & 15) - (x.cell & 15), (place >> 8) - (y.cell & 15), (place >> 4 & 15) - (z.cell & 15)
+    i, j, k = (
+        (place & 15) - (x.cell & 15),
+        (place >> 8) - (y.cell & 15),
+        (place >> 4 & 15) - (z.cell & 15),
+    )
     return arrived, (_after(x, abs(i)), _after(y, abs(j)), _after(z, abs(k)))
 
 

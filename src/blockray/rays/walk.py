@@ -14,7 +14,20 @@ from blockray.rays.cells import (
     has_form,
 )
 from blockray.rays.clipping import NO_FACE, along, minus, nearest_face
-from blockray.rays.crossings import CLOSE, WHOLE_RAY, caught_up, estimated, exact_step, first_crossing, jumped, leaves_section, place_of, reaches_box, skim, sure_step
+from blockray.rays.crossings import (
+    CLOSE,
+    WHOLE_RAY,
+    caught_up,
+    estimated,
+    exact_step,
+    first_crossing,
+    jumped,
+    leaves_section,
+    place_of,
+    reaches_box,
+    skim,
+    sure_step,
+)
 from blockray.rays.shapes import Mover, Shapes
 from blockray.world.coordinates import Cell, Point
 from blockray.world.grid import AIR_SLOT, FAR, UNLOADED, Grid

@@ -1,0 +1,209 @@
+"""What `blast` and `demo` say about an explosion, and the files that they write."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from rich.console import RenderableType
+from rich.text import Text
+
+from blockray.blast.charge import Charge
+from blockray.blast.impacts import blinding_chunks, impacts_on, own_entities
+from blockray.blast.odds import Odds, odds
+from blockray.blast.setting import Setting
+from blockray.blast.shot import Shot, explode
+from blockray.cli import output, reports
+from blockray.cli.reports import Document, position, short, table
+from blockray.view.figures import LIKELY, amount, percent
+from blockray.view.terminal import blast_slices
+from blockray.world.world import World
+
+MOST_JSON_CELLS = 200_000
+_MOST_ROWS = 12
+_ROWS_AT_A_TIME = 1 << 16
+
+
+@dataclass
+class Blast:
+    """The odds of an explosion, or with a seed or a fixed roll, one outcome."""
+
+    world: World
+    result: Odds | Shot
+    setting: Setting
+    roll: float | None
+
+    @classmethod
+    def run(cls, world: World, charge: Charge, seed: int | None, roll: float | None) -> "Blast":
+        charge = reports.with_exploder(world, charge)
+        with output.progress("Tracing rays") as progress:
+            if seed is not None or roll is not None:
+                result: Odds | Shot = explode(
+                    world, charge, seed=seed, roll=roll, progress=progress
+                )
+            else:
+                result = odds(world, charge, progress=progress)
+        return cls(world, result, Setting(world, charge), roll)
+
+    @property
+    def cells(self) -> NDArray[np.int64]:
+        return self.result.cells if isinstance(self.result, Odds) else self.result.destroyed
+
+    @property
+    def chances(self) -> NDArray[np.float64]:
+        return self.result.chance if isinstance(self.result, Odds) else np.ones(len(self.cells))
+
+    def document(self) -> Document:
+        result, chances = self.result, self.chances
+        document = reports.charge_document(self.setting)
+        if isinstance(result, Odds):
+            impacts = impacts_on(self.setting, own_entities(self.setting))
+            document |= {
+                "kind": "odds",
+                "certain": int(np.sum(chances == 1)),
+                "likely": int(np.sum((chances >= LIKELY) & (chances < 1))),
+                "possible": int(np.sum(chances < LIKELY)),
+                "expected": float(chances.sum()),
+            }
+        else:
+            impacts = result.impacts
+            document |= {
+                "kind": "outcome",
+                "seed": result.seed,
+                "roll": self.roll,
+                "affected": len(result.affected),
+                "destroyed": len(result.destroyed),
+                "fires": result.fires.tolist(),
+            }
+        return document | {
+            "losses": result.losses,
+            "drops": result.drops,
+            "entities": [reports.impact_document(i) for i in impacts if i],
+            "unknown_chunks": sorted(
+                {*result.unknown_chunks, *blinding_chunks(self.setting, impacts)}
+            ),
+        }
+
+    def cell_documents(self) -> list[Document] | None:
+        if len(self.cells) > MOST_JSON_CELLS:
+            output.warning(f"over {MOST_JSON_CELLS:,} cells are left out of JSON; use -o FILE.csv")
+            return None
+        rows = self._rows()
+        return [{"cell": [x, y, z], "block": block, "chance": p} for x, y, z, block, p in rows]
+
+    def text(self, document: Document) -> list[RenderableType]:
+        parts: list[RenderableType] = [
+            Text("\n").join([reports.heading(document), _summary(document)])
+        ]
+        if len(self.cells):
+            parts.append(self._loss_table())
+        if drops := list(document["drops"].items()):
+            shown = amount if isinstance(self.result, Odds) else "{:,}".format
+            listed = ", ".join(f"{shown(count)} {short(item)}" for item, count in drops[:8])
+            parts.append(
+                f"Drops: {listed}" + f" and {len(drops) - 8} more kinds" * (len(drops) > 8)
+            )
+        chances = self.chances if isinstance(self.result, Odds) else None
+        parts.append(blast_slices(self.world, self.result.centre, self.cells, chances))
+        if hurt := [entry for entry in document["entities"] if entry["damage"]]:
+            parts.append(_entity_table(hurt))
+        return parts
+
+    def write(self, path: Path, *, force: bool) -> None:
+        if path.suffix.lower() == ".csv":
+            reports.write_csv(path, ["x", "y", "z", "block", "chance"], self._rows(), force=force)
+            return
+        from blockray.formats.saving import save_changes
+
+        assert isinstance(self.result, Shot)
+        before = self.world.copy()
+        self.result.apply()
+        cells = np.vstack([self.result.affected, np.floor(self.result.centre).astype(int)])
+        crater = tuple(cells.min(axis=0) - 1), tuple(cells.max(axis=0) + 1)
+        try:
+            if path.suffix.lower() == ".mcfunction":
+                save_changes(before, self.world, crater, path, force=force)
+            else:
+                self.world.save(path, force=force, box=crater if before.source else before.bounds)
+        finally:
+            self.world.restore(before)
+
+    def _rows(self) -> Iterator[tuple[int, int, int, str, float]]:
+        states, chances = self.world.palette.states, self.chances
+        for start in range(0, len(chances), _ROWS_AT_A_TIME):
+            part = slice(start, start + _ROWS_AT_A_TIME)
+            cells = self.cells[part]
+            columns = cells.tolist(), self.world.ids_at(cells).tolist(), chances[part].tolist()
+            for (x, y, z), index, chance in zip(*columns, strict=True):
+                yield x, y, z, str(states[index]), chance
+
+    def _loss_table(self) -> RenderableType:
+        losses = list(self.result.losses.items())
+        if isinstance(self.result, Shot):
+            made = table("block", ">destroyed")
+            for name, count in losses[:_MOST_ROWS]:
+                made.add_row(short(name), f"{count:,}")
+        else:
+            made = table("block", ">expected loss", ">certain", ">at risk", ">worst chance")
+            names = np.array([state.name for state in self.world.palette.states])
+            ids = self.world.ids_at(self.cells)
+            for name, mean in losses[:_MOST_ROWS]:
+                own = self.chances[(names == name)[ids]]
+                counts = f"{np.sum(own == 1):,}", f"{len(own):,}"
+                made.add_row(short(name), amount(mean), *counts, percent(own.max()))
+        if rest := losses[_MOST_ROWS:]:
+            total = sum(count for _, count in rest)
+            made.add_row(
+                f"{len(rest)} more kinds",
+                amount(total) if isinstance(total, float) else f"{total:,}",
+            )
+        return made
+
+
+def _summary(document: Document) -> Text:
+    if document["cancelled"]:
+        return Text("It does not explode: the game rule tntExplodes is false.")
+    if document["kind"] == "outcome":
+        drawn = (
+            f"seed {document['seed']}" if document["roll"] is None else f"roll {document['roll']:g}"
+        )
+        fires = f", {len(document['fires']):,} fires lit" if document["fires"] else ""
+        destroyed = f"{document['destroyed']:,} blocks destroyed", "bold"
+        return Text.assemble(f"One outcome, for {drawn}: ", destroyed, fires, ".")
+    if not document["expected"]:
+        return Text.assemble("Exact odds: ", ("no block can break", "bold"), ", on any roll.")
+    return Text.assemble(
+        "Exact odds: " if document["radius"] is None else "Odds: ",
+        (f"{document['certain']:,} certain", "bold red"),
+        ", ",
+        (f"{document['likely']:,} likely", "bold dark_orange"),
+        ", ",
+        (f"{document['possible']:,} possible", "bold yellow"),
+        f"; {amount(document['expected'])} blocks lost on average.",
+    )
+
+
+def _entity_table(hurt: list[Document]) -> RenderableType:
+    made = table("entity hurt", "at", ">exposure", ">damage", ">hearts")
+    hurt = sorted(hurt, key=lambda entry: -entry["damage"])
+    for entry in hurt[:_MOST_ROWS]:
+        at = position([round(value, 2) for value in entry["at"]])
+        damage = f"{entry['damage']:.1f}", f"{entry['damage'] / 2:.1f}"
+        made.add_row(short(entry["entity"]), at, f"{entry['clear']}/{entry['samples']}", *damage)
+    if len(hurt) > _MOST_ROWS:
+        made.add_row(f"{len(hurt) - _MOST_ROWS:,} more")
+    return made
+
+
+def show(blast: Blast, *, out: Path | None, png: Path | None, force: bool, json: bool) -> None:
+    document = blast.document()
+    reports.warn_of_unknown_chunks(document["unknown_chunks"])
+    if out is not None:
+        blast.write(out, force=force)
+    if json:
+        output.print_json(document | {"cells": blast.cell_documents()})
+    else:
+        output.print_parts(blast.text(document))
+    for path in filter(None, (out, png)):
+        output.note(f"Wrote {path}")

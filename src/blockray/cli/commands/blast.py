@@ -1,0 +1,66 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from blockray import files
+from blockray.cli.charges import ChargeOptions, RuleOptions
+from blockray.cli.options import ComparedWorldOptions, Force, Json, Png
+from blockray.errors import InputError
+
+
+def command(
+    worlds: ComparedWorldOptions,
+    rules: RuleOptions,
+    charges: ChargeOptions,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="Show one outcome in place of the odds.")
+    ] = None,
+    roll: Annotated[
+        float | None,
+        typer.Option(metavar="0..1", help="Show the outcome if every ray draws this."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write the cells as .csv, or an outcome as a schematic or .mcfunction.",
+        ),
+    ] = None,
+    png: Png = None,
+    force: Force = False,
+    json: Json = False,
+) -> None:
+    """What an explosion breaks: every block's exact chance, or one outcome."""
+    if out is not None:
+        _check_output(out, one_outcome=seed is not None or roll is not None, force=force)
+    if png is not None:
+        files.check_writable(png, force=force)
+    if worlds.compares and (out or png):
+        raise InputError("--mc given twice only compares; leave out -o and --png, or one --mc")
+    charge = charges.charge()
+
+    from blockray.cli import blast_report
+
+    blasts = [
+        blast_report.Blast.run(rules.set_on(w), charge, seed, roll) for w in worlds.open_each()
+    ]
+    if worlds.compares:
+        from blockray.cli.comparison import show_comparison
+
+        show_comparison(blasts, json=json)
+    else:
+        blast_report.show(blasts[0], out=out, png=png, force=force, json=json)
+
+
+def _check_output(out: Path, *, one_outcome: bool, force: bool) -> None:
+    from blockray.formats.saving import SUFFIXES
+
+    suffix = out.suffix.lower()
+    if suffix not in (".csv", *SUFFIXES):
+        raise InputError(f"{out}: the name must end in one of .csv, {', '.join(SUFFIXES)}")
+    if suffix != ".csv" and not one_outcome:
+        raise InputError(f"{out}: odds are written as .csv; add --seed N to write one outcome")
+    files.check_writable(out, force=force)

@@ -1,0 +1,103 @@
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from blockray import files
+from blockray.cli.charges import ChargeOptions, RuleOptions
+from blockray.cli.options import ComparedWorldOptions, Force, Json, Png, parse_point
+from blockray.errors import InputError
+
+if TYPE_CHECKING:
+    from blockray.world.entity import Entity
+
+
+def _option(description: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, metavar=metavar, help=description, rich_help_panel="Target")
+
+
+@dataclass
+class TargetOptions:
+    target: Annotated[
+        list[str] | None,
+        _option("Who is hit, and its feet. By default, the file's entities.", metavar="NAME@X,Y,Z"),
+    ] = None
+    armor: Annotated[
+        list[str] | None,
+        _option("A set or pieces: netherite:prot4, or iron_helmet:blast2.", metavar="TEXT"),
+    ] = None
+    resistance: Annotated[int, _option("The level of the Resistance effect.", metavar="N")] = 0
+    absorption: Annotated[float, _option("Absorption, in half hearts.", metavar="N")] = 0
+    blocking: Annotated[bool, _option("Face the blast with a shield.", "--blocking")] = False
+    pose: Annotated[str, _option("A player's: sneaking, swimming...", metavar="NAME")] = "standing"
+
+    def entities(self) -> "list[Entity] | None":
+        if not self.target:
+            if self != TargetOptions():
+                raise InputError("say who that describes, such as --target player@5.5,65,0.5")
+            return None
+        entities = []
+        for typed in self.target:
+            name, at, position = typed.partition("@")
+            if not at:
+                raise InputError(
+                    f"--target needs a position, as in {name}@5.5,65,0.5; or add --map"
+                )
+            entities.append(self._entity(name, parse_point(position, "--target", feet=True)))
+        return entities
+
+    def wanderer(self) -> "Entity":
+        name, *others = self.target or ["player"]
+        if others:
+            raise InputError("--map moves one target about; give --target once")
+        return self._entity(name.partition("@")[0], (0, 0, 0))
+
+    def _entity(self, name: str, at: tuple[float, float, float]) -> "Entity":
+        from blockray.world.entity import Entity
+
+        return Entity(
+            name,
+            at,
+            armor=self.armor or (),
+            resistance=self.resistance,
+            absorption=self.absorption,
+            blocking=self.blocking,
+            pose=self.pose,
+        )
+
+
+def command(
+    worlds: ComparedWorldOptions,
+    rules: RuleOptions,
+    charges: ChargeOptions,
+    targets: TargetOptions,
+    everywhere: Annotated[
+        bool, typer.Option("--map", help="Try the target at every place where it can stand.")
+    ] = False,
+    out: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE.csv", help="Write the map.")
+    ] = None,
+    png: Png = None,
+    force: Force = False,
+    json: Json = False,
+) -> None:
+    """What an explosion does to a player or mob: each step from exposure to hearts lost."""
+    for path in filter(None, (out, png)):
+        if not everywhere:
+            raise InputError("-o and --png write the map; add --map")
+        files.check_writable(path, force=force)
+    if everywhere and worlds.compares:
+        raise InputError("--map is for one version; give --mc once")
+    charge = charges.charge()
+
+    from blockray.cli import damage_report
+
+    if everywhere:
+        target, world = targets.wanderer(), rules.set_on(worlds.open_each()[0])
+        damage_report.show_map(world, charge, target, out=out, png=png, force=force, json=json)
+    else:
+        entities = targets.entities()
+        damage_report.show_steps(
+            [*map(rules.set_on, worlds.open_each())], charge, entities, json=json
+        )

@@ -1,0 +1,42 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from blockray import files
+from blockray.cli import output
+from blockray.cli.options import Force, Json, Png
+
+_NEXT = """Try next:
+  blockray demo --save base.litematic            keep this base, to try the rest on
+  blockray blast base.litematic --creeper 13 5 15 --png blast.png
+  blockray damage base.litematic --tnt 12 5 11 --map --armor iron
+  blockray render base.litematic -o base.png
+  blockray blast YOUR_FILE --tnt X Y Z           a schematic or a save of your own"""
+
+
+def command(
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the base, unharmed, as a schematic.")
+    ] = None,
+    png: Png = None,
+    force: Force = False,
+    json: Json = False,
+) -> None:
+    """Blast a small built-in base. Needs no file."""
+    from blockray.blast.charge import Charge
+    from blockray.cli.blast_report import Blast, show
+    from blockray.world.demo import DEMO_TNT, demo_world
+
+    if png is not None:
+        files.check_writable(png, force=force)
+    world = demo_world()
+    if save is not None:
+        world.save(save, force=force)
+        output.note(f"Wrote {save}")
+    if not json:
+        output.console().print("Someone has lit TNT just inside the door of a cottage.\n")
+    blast = Blast.run(world, Charge.of("tnt", at=DEMO_TNT), seed=None, roll=None)
+    show(blast, out=None, png=png, force=force, json=json)
+    if not json:
+        output.console().print("", _NEXT, sep="\n", soft_wrap=True)

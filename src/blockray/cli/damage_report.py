@@ -1,0 +1,137 @@
+"""What `damage` says: each step for a target, or a map of every place to stand."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from blockray.blast.charge import Charge
+from blockray.blast.damage import damage
+from blockray.blast.impacts import blinding_chunks, impacts_on, own_entities
+from blockray.blast.setting import Setting
+from blockray.cli import output, reports
+from blockray.cli.reports import Document, position, short, table
+from blockray.errors import InputError
+from blockray.view.terminal import damage_map
+from blockray.world.coordinates import box_around
+from blockray.world.entity import Entity
+from blockray.world.standing import standing_places
+from blockray.world.world import World
+
+MAP_REACH = 96
+_PLAYER_HEALTH = 20
+
+
+def show_steps(
+    worlds: list[World], charge: Charge, entities: list[Entity] | None, *, json: bool
+) -> None:
+    results = [_steps_document(world, charge, entities) for world in worlds]
+    reports.warn_of_unknown_chunks(results[-1]["unknown_chunks"])
+    if len(worlds) == 2:
+        from blockray.cli.comparison import show_differences
+
+        show_differences(results, worlds[0], worlds[1], {}, json=json)
+        return
+    (document,) = results
+    if json:
+        output.print_json(document)
+        return
+    parts: list[RenderableType] = [
+        reports.heading(document),
+        *map(_steps_text, document["entities"]),
+    ]
+    for entry in document["skipped"]:
+        why = "out of range" if entry["out_of_range"] else "left out of this explosion"
+        parts.append(
+            f"{short(entry['entity'])} at {position(entry['at'])}: {why}, so not hurt or pushed"
+        )
+    if len(parts) == 1:
+        parts.append("None of the file's entities is in range. Add --target player@X,Y,Z or --map.")
+    output.print_parts(parts)
+
+
+def _steps_document(world: World, charge: Charge, entities: list[Entity] | None) -> Document:
+    if entities is None:
+        charge = reports.with_exploder(world, charge)
+    setting = Setting(world, charge)
+    impacts = impacts_on(setting, own_entities(setting) if entities is None else entities)
+    limit = 2 * charge.power
+    return reports.charge_document(setting) | {
+        "entities": [
+            reports.impact_document(impact)
+            | {"distance": math.dist(impact.entity.at, setting.centre)}
+            for impact in impacts
+            if impact
+        ],
+        "skipped": [
+            {"entity": e.name, "at": e.at, "out_of_range": math.dist(e.at, setting.centre) > limit}
+            for e, impact in zip(entities or (), impacts, strict=False)
+            if impact is None
+        ],
+        "unknown_chunks": blinding_chunks(setting, impacts),
+    }
+
+
+def _steps_text(entry: Document) -> RenderableType:
+    made = table("step", ">value", " ")
+    made.show_header = False
+    made.add_row("  distance", f"{entry['distance']:.3f}", "blocks from the centre to its feet")
+    seen = f"{entry['clear']} of {entry['samples']} sample points see the centre"
+    made.add_row("  exposure", f"{entry['exposure']:.3f}", seen)
+    for step in entry["steps"]:
+        name = "raw damage" if step["step"] == "raw" else f"after {step['step']}"
+        made.add_row(f"  {name}", f"{step['damage']:.3f}")
+    fatal = entry["entity"] == "minecraft:player" and entry["damage"] >= _PLAYER_HEALTH
+    made.add_row(
+        "  hearts lost", f"{entry['damage'] / 2:.2f}", "fatal at full health" * fatal, style="bold"
+    )
+    push = " ".join(f"{value:.5g}" for value in entry["knockback"])
+    made.add_row("  knockback", f"{math.hypot(*entry['knockback']):.3f}", f"blocks a tick: {push}")
+    return Group(Text(f"{short(entry['entity'])} at {position(entry['at'])}", "bold"), made)
+
+
+def show_map(
+    world: World,
+    charge: Charge,
+    target: Entity,
+    *,
+    out: Path | None,
+    png: Path | None,
+    force: bool,
+    json: bool,
+) -> None:
+    document = reports.charge_document(Setting(world, charge))
+    if 2 * charge.power > MAP_REACH:
+        output.warning(f"the map covers only {MAP_REACH} blocks each way from the centre")
+    box = box_around(document["centre"], min(2 * charge.power, MAP_REACH) + 1)
+    places = standing_places(world, box, *target.size(world.version)[:2])
+    if not len(places):
+        raise InputError(
+            f"there is nowhere for a {short(target.name)} to stand in the blast's range"
+        )
+    with output.progress("Measuring exposure") as progress:
+        result = damage(world, charge, target, at=places, progress=progress)
+    exposure, lost = result.exposure[0], result.damage[0]
+    unknown = world.unknown_chunks(box)
+    reports.warn_of_unknown_chunks(unknown)
+    rows = np.column_stack([places, exposure, lost]).tolist()
+    if out is not None:
+        reports.write_csv(out, ["x", "y", "z", "exposure", "damage"], rows, force=force)
+    if json:
+        document |= {
+            "target": target.name,
+            "unknown_chunks": unknown,
+        }
+        listed = [{"at": row[:3], "exposure": row[3], "damage": row[4]} for row in rows]
+        output.print_json(document | {"places": listed})
+    else:
+        summary = (
+            f"A {short(target.name)} is hurt at {np.count_nonzero(lost):,} of {len(places):,} "
+            f"places to stand, losing up to {lost.max() / 2:.1f} hearts."
+        )
+        heading = Text("\n").join([reports.heading(document), Text(summary)])
+        output.print_parts([heading, damage_map(document["centre"], places, lost / 2)])
+    for path in filter(None, (out, png)):
+        output.note(f"Wrote {path}")

@@ -1,0 +1,137 @@
+"""Parts of what the explosion commands print: JSON documents, and the same as text."""
+
+import csv
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, replace
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from rich.table import Table
+from rich.text import Text
+
+from blockray import files
+from blockray.blast.charge import Charge
+from blockray.blast.impacts import Impact
+from blockray.blast.setting import Setting
+from blockray.cli import output
+from blockray.game.sources import SOURCES
+from blockray.world.coordinates import ChunkPosition, box_around
+from blockray.world.world import World
+
+Document = dict[str, Any]
+_MOST_CHUNKS_NAMED = 6
+
+
+def short(name: str) -> str:
+    return name.removeprefix("minecraft:")
+
+
+def position(point: Sequence[float]) -> str:
+    return " ".join(f"{value:.5f}".rstrip("0").rstrip(".") for value in point)
+
+
+def table(*columns: str) -> Table:
+    """A plain table. Columns whose name starts with ">" are numbers."""
+    made = Table(box=None, header_style="dim", pad_edge=False, padding=(0, 1))
+    for name in columns:
+        made.add_column(
+            name.lstrip(">"), justify="right" if name[0] == ">" else "left", overflow="fold"
+        )
+    return made
+
+
+def with_exploder(world: World, charge: Charge) -> Charge:
+    """If the file holds the source itself, at that very spot, it is the one that explodes."""
+    if charge.source is None or charge.feet is None:
+        return charge
+    name = f"minecraft:{SOURCES[charge.source].entity}"
+    near = world.entities_near(box_around(charge.feet, 0))
+    own = [entity for entity in near if entity.name == name and entity.at == charge.feet]
+    return replace(charge, exploder=own[0]) if own else charge
+
+
+def write_csv(
+    path: Path, header: list[str], rows: Iterable[Sequence[object]], *, force: bool
+) -> None:
+    with (
+        files.writing(path, force=force) as stream,
+        io.TextIOWrapper(stream, "utf-8", newline="") as text,
+    ):
+        csv.writer(text, lineterminator="\n").writerows(chain([header], rows))
+
+
+def charge_document(setting: Setting) -> Document:
+    charge = setting.charge
+    return {
+        "version": setting.world.version.name,
+        "source": charge.source,
+        "centre": setting.centre,
+        "power": charge.power,
+        "radius": charge.radius,
+        "difficulty": setting.difficulty,
+        "cancelled": setting.cancelled,
+    }
+
+
+def heading(document: Document) -> Text:
+    source = (document["source"] or "charge").replace("_", " ").replace("tnt", "TNT")
+    what = f"{source[0].upper()}{source[1:]} of power {document['power']:g}"
+    if document["radius"] is not None:
+        what = f"Sphere of radius {document['radius']:g}"
+    where = f", centred at {position(document['centre'])}, in Minecraft {document['version']}"
+    return Text.assemble((what, "bold"), where)
+
+
+def impact_document(impact: Impact) -> Document:
+    return {
+        "entity": impact.entity.name,
+        "at": impact.entity.at,
+        "samples": impact.samples,
+        "clear": impact.clear,
+        "exposure": impact.exposure,
+        "raw_damage": impact.raw_damage,
+        "damage": impact.damage,
+        "knockback": impact.knockback,
+        "steps": [{"step": name, "damage": left} for name, left in impact.steps],
+    }
+
+
+def warn_of_unknown_chunks(chunks: Sequence[ChunkPosition]) -> None:
+    if chunks:
+        named = ", ".join(f"({x}, {z})" for x, z in chunks[:_MOST_CHUNKS_NAMED])
+        more = len(chunks) - _MOST_CHUNKS_NAMED
+        output.warning(
+            f"the blast reaches chunks that are absent, unfinished or damaged: {named}"
+            + (f" and {more:,} more" if more > 0 else "")
+            + ". Nothing is known of them, and rays stop there"
+        )
+
+
+def changes(first: Mapping[str, Any], second: Mapping[str, Any]) -> Document:
+    """Each key whose value differs, with both values."""
+    return {
+        key: [first.get(key), second.get(key)]
+        for key in {**first, **second}
+        if first.get(key) != second.get(key)
+    }
+
+
+def rule_changes(first: World, second: World) -> Document:
+    return changes(asdict(first.rules.blast), asdict(second.rules.blast))
+
+
+def rule_table(rules: Document, versions: Sequence[str]) -> Table:
+    made = table("rule that differs", *versions)
+    for name, values in rules.items():
+        shown = (
+            ("yes" if v else "no")
+            if isinstance(v, bool)
+            else f"{v:g}"
+            if isinstance(v, float)
+            else str(v)
+            for v in values
+        )
+        made.add_row(name.replace("_", " "), *shown)
+    return made
