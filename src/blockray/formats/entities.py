@@ -30,9 +30,8 @@ def read_entities(
     entities, faults = [], []
     for at, tags in found:
         try:
-            entities.append(
-                _entity(_vehicle_first(tags), at or triple(tags, "Pos", float), release)
-            )
+            lowest = _vehicle_first(tags)
+            entities.append(_entity(lowest, at or triple(lowest, "Pos", float), release))
         except BlockrayError as cause:
             faults.append(cause)
     if faults:

@@ -103,14 +103,14 @@ def _identify(path: Path) -> Schematic | _SaveKind:
         return "zip"
     if _is_bedrock(start, size):
         raise MalformedError(BEDROCK)
-    if not compression.is_deflated(start) and start[:1] != b"\x0a":
+    if not compression.is_deflated(start) and not _is_nbt(start):
         if _is_region(start, size) or (path.suffix.lower() == ".mca" and size):
             return "region"
         raise MalformedError(f"{'not a schematic or a save' if size else 'it is empty'}; {_KNOWN}")
     data = files.read_bytes(path, limit=MAX_SCHEMATIC_BYTES)
     if compression.is_deflated(data):
         data = compression.inflate(data, MAX_SCHEMATIC_BYTES)
-    if data[:1] != b"\x0a":
+    if not _is_nbt(data):
         raise MalformedError(f"not a schematic or a save; {_KNOWN}")
     root = nbt.parse(data)
     if not nbt.child(root, "Data").keys().isdisjoint({"LevelName", "DataVersion", "version"}):
@@ -118,6 +118,11 @@ def _identify(path: Path) -> Schematic | _SaveKind:
     schematic = _read_schematic(root)
     schematic.older_release = nbt.optional(root, OLDER_RELEASE_TAG, str)
     return schematic
+
+
+def _is_nbt(start: bytes) -> bool:
+    """A compound with a short name. Text can begin with the same byte, a line feed."""
+    return start[:2] == b"\x0a\0"
 
 
 def _is_bedrock(start: bytes, size: int) -> bool:

@@ -1,6 +1,7 @@
 """Writing a world as the kind of file that a suffix names."""
 
 import gzip
+import math
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from blockray.formats import litematic, mcfunction, sponge, structure
 from blockray.formats.cutting import cut, moved_to_zero
 from blockray.formats.nbt_writing import serialize
 from blockray.formats.schematic import OLDER_RELEASE_TAG, Cutout
-from blockray.world.coordinates import Box, Cell, as_box
+from blockray.world.coordinates import Box, Cell, as_box, box_size
 from blockray.world.world import World
 
 _FORMAT_VERSIONS: dict[str, tuple[int, ...]] = {
@@ -60,6 +61,8 @@ def save_world(
     """Write `box`, or else the world's bounds and all its entities."""
     check_output(path, force=force, format_version=format_version)
     path, bounds = Path(path), _box_to_write(world, box)
+    if world.source and path.suffix.lower() == ".nbt":
+        structure.check_blocks(math.prod(box_size(bounds)))  # before any chunk is read
     cutout = cut(world, bounds, path.stem, all_contents=box is None)
     _write(world, moved_to_zero(cutout) if from_zero else cutout, path, force, format_version)
     in_place = path.suffix.lower() in _KEEP_COORDINATES and not from_zero

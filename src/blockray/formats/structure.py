@@ -38,13 +38,17 @@ def read(root: Compound) -> Schematic:
     return schematic
 
 
-def write(cutout: Cutout) -> tuple[str, Compound]:
-    rules = rules_for(cutout.release).storage
-    if (count := np.count_nonzero(cutout.listed)) > MAX_STRUCTURE_BLOCKS:
+def check_blocks(count: int) -> None:
+    if count > MAX_STRUCTURE_BLOCKS:
         raise LimitError(
             f"{count:,} cells are past a structure's limit of {MAX_STRUCTURE_BLOCKS:,}; "
             "write a .litematic or a .schem"
         )
+
+
+def write(cutout: Cutout) -> tuple[str, Compound]:
+    rules = rules_for(cutout.release).storage
+    check_blocks(int(np.count_nonzero(cutout.listed)))
     unplaced = dict(cutout.block_entities)
     blocks = []
     # Bottom up, as the game places them in the file's order.
