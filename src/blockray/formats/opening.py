@@ -62,7 +62,8 @@ def open_world(
             raise InputError(
                 f"{path}: {option} is for schematics, and this is a save; leave it out"
             )
-    return _open_save(path.resolve(), content, release, dimension, custom)
+    # Links are not followed: a linked dimension or region folder still belongs to this save.
+    return _open_save(Path(os.path.normpath(path.absolute())), content, release, dimension, custom)
 
 
 def _open_save(
