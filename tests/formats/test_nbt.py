@@ -148,7 +148,8 @@ def test_varints(monkeypatch):
         (making.lz4_stream, compression.unpack_lz4),
     ],
 )
-def test_decompression_is_bounded_and_checked(pack, unpack):
+def test_decompression_is_bounded_and_checked(pack, unpack, monkeypatch):
+    monkeypatch.setattr(compression, "_STEP", 700)
     data = np.random.default_rng(0).bytes(1500) + bytes(1500)
     packed = pack(data)
     assert unpack(packed, 3000) == data

@@ -262,6 +262,9 @@ def test_a_foreign_or_truncated_file_is_refused(data, message, tmp_path):
 
 
 def test_bad_arguments(opened, tmp_path):
+    for path in (None, "", "a\0b"):
+        with pytest.raises(InputError, match="give the path"):
+            br.open_world(path)
     with pytest.raises(FileError, match=r"absent\.schem: cannot read"):
         br.open_world(tmp_path / "absent.schem")
     for how in (

@@ -7,6 +7,7 @@ from blockray.errors import LimitError
 from blockray.formats.nbt import MalformedError
 
 _GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
+_STEP = 16 << 20  # zlib briefly needs twice what it returns
 _LZ4_HEADER = struct.Struct("<8sBIII")  # magic, token, packed size, size, checksum
 
 
@@ -18,20 +19,22 @@ def inflate(data: bytes, limit: int) -> bytes:
     """Undo gzip or zlib."""
     parts = []
     room = limit
+    stream = zlib.decompressobj(_GZIP_OR_ZLIB)
     while True:
-        stream = zlib.decompressobj(_GZIP_OR_ZLIB)
         try:
-            parts.append(stream.decompress(data, room + 1))
+            parts.append(part := stream.decompress(data, min(room + 1, _STEP)))
         except zlib.error as cause:
             reason = str(cause).rpartition(": ")[2]
             raise MalformedError(f"the compressed data is damaged ({reason})") from None
-        room -= len(parts[-1])
-        if room < 0:
+        if (room := room - len(part)) < 0:
             raise _too_large(limit)
         if not stream.eof:
-            raise MalformedError("the compressed data is cut short")
-        data = stream.unused_data
-        if data[:2] != b"\x1f\x8b":  # parallel compressors write several members
+            if not part:
+                raise MalformedError("the compressed data is cut short")
+            data = stream.unconsumed_tail
+        elif stream.unused_data[:2] == b"\x1f\x8b":  # parallel compressors write several members
+            data, stream = stream.unused_data, zlib.decompressobj(_GZIP_OR_ZLIB)
+        else:
             return b"".join(parts)
 
 

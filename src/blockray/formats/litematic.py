@@ -34,16 +34,18 @@ def read(root: Compound) -> Schematic:
     regions = required(root, "Regions", dict)
     if not regions:
         raise nbt.MalformedError("it has no regions")
+    cells = 0
     for name in regions:
-        _read_region(required(regions, name, dict), schematic)
+        _read_region(required(regions, name, dict), schematic, cells)
+        cells += schematic.regions[-1].indices.size
     return schematic
 
 
-def _read_region(region: Compound, schematic: Schematic) -> None:
+def _read_region(region: Compound, schematic: Schematic, cells_so_far: int) -> None:
     position, signed = triple(region, "Position", int), triple(region, "Size", int)
     size = abs(signed[0]), abs(signed[1]), abs(signed[2])
     low = moved(position, [min(0, length + 1) for length in signed])
-    volume = checked_volume(size, sum(other.indices.size for other in schematic.regions))
+    volume = checked_volume(size, cells_so_far)
     palette = read_palette(region.get("BlockStatePalette"))
     width = packing.width_for(len(palette), _LEAST_WIDTH)
     flat = packing.unpack_straddling(required(region, "BlockStates", nbt.LongArray), width, volume)

@@ -40,7 +40,7 @@ def open_world(
     file. `dimension` is for saves. `origin` is where a schematic's zero stands, and `surround`
     what lies around it.
     """
-    if not isinstance(path, str | os.PathLike):
+    if not isinstance(path, str | os.PathLike) or not (text := str(path)) or "\0" in text:
         raise InputError(f"give the path of a schematic or a save, not {path!r}")
     path = Path(path)
     release = None if mc is None else version(mc)
