@@ -1,0 +1,122 @@
+"""What the data pack's rays cost in the interpreter, beside those of another pack.
+
+    python -m benchmarks.datapack [OTHER_PACK] [--other-mc 1.21]
+
+The other pack, a folder or a zip, must have MRCD's interface. The ratios' targets are for MRCD 3.1.
+These are counts, not times, so every machine gives the same figures.
+"""
+
+import argparse
+import json
+
+import numpy as np
+
+import blockray as br
+from benchmarks.harness import Figure, report
+from blockray.datapack.archive import read_pack
+from blockray.datapack.checks.caster import Caster
+from blockray.datapack.checks.costs import Meter
+from blockray.datapack.interpreter.machine import Machine
+from blockray.game.patterns import BlockPattern
+from blockray.game.registry import registry
+
+RAYS = 150
+MOST_LINES = {"fixed": 85, "air_cell": 7, "full_block": 22, "slab": 80, "offset_plant": 165}
+# Hand-written packs use the game's own block tags, which blockray's tables lack. These stand in.
+GAME_TAGS = {
+    "anvil": "*anvil",
+    "beds": "*_bed",
+    "buttons": "*_button",
+    "campfires": "*campfire",
+    "candle_cakes": "*candle_cake",
+    "candles": "*candle",
+    "carpets": "*_carpet",
+    "cauldrons": "*cauldron",
+    "cave_vines": "cave_vines*",
+    "ceiling_hanging_signs": "oak_hanging_sign",
+    "coral_plants": "*_coral",
+    "doors": "*_door",
+    "fences": "*_fence",
+    "flower_pots": "flower_pot, potted_*",
+    "pressure_plates": "*_pressure_plate",
+    "rails": "*rail",
+    "saplings": "oak_sapling, birch_sapling, spruce_sapling",
+    "slabs": "*_slab",
+    "small_flowers": "poppy, dandelion, cornflower",
+    "stairs": "*_stairs",
+    "standing_signs": "oak_sign, birch_sign, spruce_sign",
+    "trapdoors": "*_trapdoor",
+    "wall_corals": "*_coral_wall_fan",
+    "wall_hanging_signs": "*_wall_hanging_sign",
+    "wall_signs": "*_wall_sign",
+    "walls": "*_wall",
+    "wooden_pressure_plates": "oak_pressure_plate",
+    "wool_carpets": "white_carpet",
+}
+
+
+def meter(files, mc):
+    machine = Machine(br.World(mc), files, strict=False)
+    return Meter(Caster(machine), np.random.default_rng(0), RAYS)
+
+
+def game_tags(mc):
+    blocks, folder = registry(mc), br.World(mc).rules.packs.folder("tags/block")
+    for tag, text in GAME_TAGS.items():
+        pattern = BlockPattern(text)
+        values = [name for name in blocks.names if pattern.matches(blocks.state(name))]
+        yield f"data/minecraft/{folder}/{tag}.json", json.dumps({"values": values})
+
+
+def priced(name, price, at_most=None):
+    return Figure(f"{name}, lines", price.lines, None, at_most, f"{price.operations:g} operations")
+
+
+def accuracy(errors, at_least=None):
+    detail = f"median {np.median(errors):.5f}, worst {max(errors):.5f}, {len(errors)} hits"
+    share = 100 * np.mean(np.less_equal(errors, 0.0005))
+    return Figure("% of hits within 0.0005 at 30 blocks", share, at_least, detail=detail)
+
+
+def own_figures(mc, rival):
+    files = br.ray_pack(mc).files
+    ours = meter(files, mc)
+    plain = ours.plain()
+    yield from (priced(kind, price, MOST_LINES.get(kind)) for kind, price in plain.items())
+    xor = next(text for path, text in files.items() if path.endswith("/xor.mcfunction"))
+    yield Figure("xor, lines", len(xor.splitlines()), at_most=57)
+    yield accuracy(ours.errors_at(30), at_least=99)
+    for kind, (fixed, air_cell) in {
+        "bullet": ours.through_air("bullet"),
+        "entity": ours.through_air("entity"),
+        "long": ours.through_air(lengths=(200, 400)),
+        "far": ours.through_air(distances=(200_000, 29_000_000)),
+    }.items():
+        yield priced(f"{kind} ray: fixed", fixed)
+        yield priced(f"{kind} ray: air_cell", air_cell)
+    yield priced("entity hit", ours.entity_hit())
+    yield priced("bullet among clutter", ours.among_clutter("bullet"))
+    if rival:
+        for unit, most in (("lines", 1 / 3), ("operations", 1 / 2)):
+            ratio = getattr(plain["ray"], unit) / getattr(rival["ray"], unit)
+            yield Figure(f"a whole ray's {unit}, ours over theirs", ratio, at_most=most)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("other_pack", nargs="?")
+    parser.add_argument("--other-mc", default="1.21", help="the release that it is written for")
+    arguments = parser.parse_args()
+    rival = None
+    if arguments.other_pack:
+        mc = arguments.other_mc
+        theirs = meter(dict(game_tags(mc)) | read_pack(arguments.other_pack), mc)
+        rival = theirs.plain()
+        figures = [priced(kind, price) for kind, price in rival.items()]
+        report(arguments.other_pack, [*figures, accuracy(theirs.errors_at(30))])
+    for mc in ("1.16.5", "26.3"):
+        report(f"blockray's pack for {mc}", own_figures(mc, rival))
+
+
+if __name__ == "__main__":
+    main()

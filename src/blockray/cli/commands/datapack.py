@@ -1,0 +1,195 @@
+"""`blockray datapack`: write the ray-casting data pack, and check it."""
+
+import re
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from blockray.cli import options, output
+from blockray.errors import InputError
+from blockray.game.versions import LATEST
+
+if TYPE_CHECKING:
+    from blockray.datapack.checks.verification import Verification
+
+_HITS, _CHECK = "What rays hit", "Checking"
+_COST_NAMES = {
+    "fixed": "fixed, for each ray",
+    "air_cell": "each air cell",
+    "full_block": "a hit on a full block adds",
+    "slab": "on a slab",
+    "stairs": "on stairs",
+    "offset_plant": "on an offset plant",
+    "ray": "a whole ray among clutter",
+}
+
+
+class Shapes(StrEnum):
+    OUTLINE = "outline"
+    COLLISION = "collision"
+
+
+def command(
+    out: Annotated[
+        Path, typer.Option("-o", "--output", metavar="PATH", help="A folder, or a .zip file.")
+    ],
+    mc: Annotated[
+        str, typer.Option(metavar="VERSION", help="The release that will run it, from 1.14.4 on.")
+    ] = LATEST.name,
+    namespace: Annotated[
+        str, typer.Option(metavar="NAME", help="Renames its functions, objectives and tags.")
+    ] = "mrcd",
+    shapes: Annotated[
+        Shapes, typer.Option(help="The shapes that stop a ray.", rich_help_panel=_HITS)
+    ] = Shapes.OUTLINE,
+    fluids: Annotated[
+        bool, typer.Option("--fluids", help="Water and lava stop a ray.", rich_help_panel=_HITS)
+    ] = False,
+    source_fluids: Annotated[
+        bool,
+        typer.Option("--source-fluids", help="Only their source blocks do.", rich_help_panel=_HITS),
+    ] = False,
+    through: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="BLOCKS",
+            help="Blocks that every ray passes, like 'glass,*_leaves'.",
+            rich_help_panel=_HITS,
+        ),
+    ] = None,
+    blocks: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE.toml", help="Custom shapes for block states.", rich_help_panel=_HITS
+        ),
+    ] = None,
+    model: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="STATE=FILE",
+            help="Give a block state the hitboxes fitted to a model.",
+            rich_help_panel=_HITS,
+        ),
+    ] = None,
+    players: Annotated[
+        bool,
+        typer.Option("--players", help="Rays for entities hit players.", rich_help_panel=_HITS),
+    ] = False,
+    verify: Annotated[
+        bool,
+        typer.Option(
+            "--verify",
+            help="Run the written files in an interpreter, against blockray's own rays. "
+            "Without --force, a pack that is already there is checked as it stands.",
+            rich_help_panel=_CHECK,
+        ),
+    ] = False,
+    seed: Annotated[
+        int, typer.Option(min=0, metavar="N", help="Chooses those rays.", rich_help_panel=_CHECK)
+    ] = 0,
+    force: options.Force = False,
+    json: options.Json = False,
+) -> None:
+    """Write a data pack that casts exact rays in the unmodded game, with MRCD's interface."""
+    from blockray.datapack.archive import check_destination, holds_pack
+    from blockray.datapack.pack import ray_pack
+
+    writes = force or not (verify and holds_pack(out))
+    if writes:
+        check_destination(out, force=force)
+    pack = ray_pack(
+        mc,
+        namespace=namespace,
+        shapes=shapes.value,
+        fluids="source" if source_fluids else fluids,
+        through=through,
+        blocks=blocks or (),
+        hitboxes=dict(map(_fitted, model or ())),
+        players=players,
+    )
+    if writes:
+        pack.save(out, force=force)
+    document = {
+        "path": str(out),
+        "written": writes,
+        "version": pack.version.name,
+        "namespace": pack.namespace,
+        "files": len(pack.files),
+        "bindings": dict(pack.bindings),
+    }
+    if not json:
+        _print_summary(document)
+    result = None
+    if verify:
+        with output.progress("Verifying") as progress:
+            result = pack.verify(out, seed=seed, progress=progress)
+    if json:
+        output.print_json(document | (_as_json(result) if result else {}))
+    elif result:
+        _print_verification(result)
+    if result and not result.passed:
+        raise typer.Exit(1)
+
+
+def _fitted(binding: str) -> tuple[str, object]:
+    from blockray.models.fitting import fit_boxes
+    from blockray.models.opening import open_model
+    from blockray.models.splitting import split
+
+    parts = re.fullmatch(r"([^=\[]+(?:\[[^\]]*\])?)=(.+)", binding)
+    if not parts:
+        raise InputError(
+            f"--model needs STATE=FILE, like 'note_block[note=1]=chair.obj', not {binding!r}"
+        )
+    return parts[1], fit_boxes(split(open_model(parts[2])))
+
+
+def _as_json(result: "Verification") -> dict[str, object]:
+    costs = {kind: price._asdict() for kind, price in result.costs.items()}
+    headline = {
+        f"{unit}_per_{kind}": costs.get(kind, {}).get(unit)
+        for kind in ("air_cell", "ray")
+        for unit in ("lines", "operations")
+    }
+    return asdict(result) | {"costs": costs} | headline
+
+
+def _print_summary(pack: dict[str, Any]) -> None:
+    console = output.console()
+    if pack["written"]:
+        said = f"Wrote {pack['path']}: {pack['files']:,} files for Minecraft {pack['version']}."
+        said += "\nPut it in a world's datapacks folder, /reload, and try "
+        said += f"/function {pack['namespace']}:raycast"
+    else:
+        said = f"{pack['path']} exists, so it is checked as it stands; --force writes it anew."
+    console.print(said, soft_wrap=True)
+    for state, cell in pack["bindings"].items():
+        console.print(f"  the model's cell {cell} is {state}", soft_wrap=True)
+
+
+def _print_verification(result: "Verification") -> None:
+    from rich.table import Column, Table
+
+    console = output.console()
+    console.print(
+        f"\n{result.wrong:,} wrong of {result.rays:,} rays, run in an interpreter, not in the game",
+        style="green" if result.passed else "red",
+    )
+    for fault in result.faults:
+        console.print(f"  {fault}", soft_wrap=True)
+    if not result.passed:
+        return
+    console.print(
+        f"{result.grazing:,} differ within the grazing tolerance; "
+        f"{result.skipped:,} more start inside a box and are left out\n"
+        f"Hit points, in blocks: median error {result.median_error:.5f}, "
+        f"99% within {result.p99_error:.5f}, worst {result.worst_error:.5f}\n"
+    )
+    numbers = (Column(name, justify="right") for name in ("lines", "operations"))
+    table = Table("cost", *numbers, box=None, pad_edge=False)
+    for kind, price in result.costs.items():
+        table.add_row(_COST_NAMES[kind], f"{price.lines:.1f}", f"{price.operations:.1f}")
+    console.print(table)

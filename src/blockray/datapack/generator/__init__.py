@@ -1,0 +1,1 @@
+"""The functions and tags of the ray-casting pack, written on a small command builder."""

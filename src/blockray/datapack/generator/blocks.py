@@ -1,0 +1,148 @@
+"""The walk that finds the first block."""
+
+from functools import partial
+
+from blockray.datapack.generator.budget import END_WALK, END_WALK_IF_SPENT, charged
+from blockray.datapack.generator.builder import Command, Lines, block_is, function
+from blockray.datapack.generator.clipping import centre_target, localise, solve
+from blockray.datapack.generator.registers import (
+    AXES,
+    BULLET,
+    DIRECTION,
+    FACE,
+    HALF,
+    HALF_STEP,
+    HEADINGS,
+    HIT,
+    START,
+    STOPPED,
+    TOUCH_EDGE,
+    UNLOADED,
+    Heading,
+    register,
+)
+from blockray.datapack.generator.shapes import CUBE, Shape, ShapeTable, test_boxes
+from blockray.datapack.generator.walk import Walk, advance_end, find_corners
+
+AIR_CELL_COST = 17  # the most operations that one step through air takes
+STEP_SCALE = register("step_scale")  # HALF, divided as a long ray's DIRECTION is
+_NOT_AIR, _SOLID, _READABLE = register("not_air"), register("solid"), register("readable")
+
+
+@function("private/blocks/begin", prepaid=True)
+def walk_blocks(table: ShapeTable) -> Lines:
+    yield from Walk("blocks", find_corners, partial(_visit, table)).begin()
+
+
+def look_at_first_cell(table: ShapeTable) -> Command:
+    return (~block_is(table.air)).run(_first_cell(table))
+
+
+def _visit(table: ShapeTable, heading: Heading, updates: list[Command]) -> Lines:
+    # Where the game cannot read a block, `if` and `unless` both fail. So that noticing this takes
+    # no line of its own, the first update raises a flag which only air overwrites.
+    yield updates[0].success_into(_NOT_AIR)
+    yield updates[1]
+    yield block_is(table.air).run(advance_end(heading).into(_NOT_AIR))
+    yield _NOT_AIR.equals(1).run(_enter(heading, table))
+
+
+@function("private/cell/{0}/enter")
+def _enter(heading: Heading, table: ShapeTable) -> Lines:
+    solid = _SOLID.equals(1)
+    yield (~block_is(table.air)).success_into(_SOLID)
+    yield (~solid).run(_not_solid(heading, table))
+    yield solid.run(advance_end(heading))
+    yield (BULLET.is_set & block_is(table.bullet_passes)).run(_let_bullet_pass())
+    yield (solid & ~block_is(table.shaped)).exit_with(_hit_cube(heading))
+    yield (solid & block_is(table.shaped)).exit_with(_shaped_cell(table))
+
+
+@function("private/cell/pass", prepaid=True)
+def _let_bullet_pass() -> Lines:
+    yield from charged([_SOLID.set(0), END_WALK_IF_SPENT])
+
+
+@function("private/cell/{0}/not_solid", prepaid=True)
+def _not_solid(heading: Heading, table: ShapeTable) -> Lines:
+    """Past the build height, or unloaded; or air, if the flag was overwritten with a 1."""
+    unread, column = _READABLE.equals(0), block_is(table.air, at="~ 0 ~")
+    yield from charged(
+        [
+            block_is(table.air).success_into(_READABLE),
+            unread.run(advance_end(heading)),
+            column.run(_READABLE.set(1)),
+            (~column).run(_READABLE.set(1)),
+            unread.run(_meet_unloaded(heading)),
+            END_WALK_IF_SPENT,
+        ]
+    )
+
+
+@function("private/cell/{0}/cube", prepaid=True)
+def _hit_cube(heading: Heading) -> Lines:
+    yield from _entry_point(heading, HALF)
+    yield heading.label.add()
+    yield TOUCH_EDGE.add()
+    yield from stop()
+
+
+@function("private/cell/{0}/unloaded", prepaid=True)
+def _meet_unloaded(heading: Heading) -> Lines:
+    yield from _entry_point(heading, HALF + 1)  # just short, or the ray would be unloaded too
+    yield UNLOADED.add()
+    yield from stop()
+
+
+def _entry_point(heading: Heading, from_centre: int) -> Lines:
+    yield HIT[heading.axis].set(-heading.sign * from_centre)
+    for other in heading.others:
+        yield HIT[other].set(HALF_STEP[other])
+        if heading.sign > 0:
+            yield HIT[other].multiply(-1)
+        yield from solve(heading, other, HIT[other])
+    yield (STEP_SCALE <= HALF - 1).run(_keep_in_cell(heading))
+
+
+@function("private/cell/{0}/clamp")
+def _keep_in_cell(heading: Heading) -> Lines:
+    """A long ray's DIRECTION is rounded, which matters if it all but lies in the face."""
+    for other in heading.others:
+        yield from HIT[other].clamp(-HALF, HALF)
+
+
+def stop() -> Lines:
+    yield from centre_target()
+    yield END_WALK.success_into(STOPPED)
+
+
+@function("private/cell/shaped", prepaid=True)
+def _shaped_cell(table: ShapeTable) -> Lines:
+    yield from charged([*localise(), *table.tests, *_conclude()])
+
+
+@function("private/cell/first", prepaid=True)
+def _first_cell(table: ShapeTable) -> Lines:
+    yield _SOLID.set(1)
+    yield (BULLET.is_set & block_is(table.bullet_passes)).run(_SOLID.set(0))
+    yield from localise()
+    for axis in AXES:
+        # The start was rounded down, perhaps off the face on which the last call left the ray.
+        yield (DIRECTION[axis] <= -1).run(START[axis].add(1))
+    solid, shaped = _SOLID.equals(1), block_is(table.shaped)
+    yield (solid & ~shaped).run(test_boxes("cube", Shape((CUBE,))))
+    yield from ((solid & shaped).run(test) for test in table.tests)
+    yield from _conclude()
+
+
+def _conclude() -> Lines:
+    yield (FACE >= 1).run(_hit_shape())
+    yield END_WALK_IF_SPENT
+
+
+@function("private/cell/hit", prepaid=True)
+def _hit_shape() -> Lines:
+    yield TOUCH_EDGE.add()
+    yield from stop()
+    for heading in HEADINGS:
+        yield FACE.equals(1 + heading.face).exit_with(heading.label.add())

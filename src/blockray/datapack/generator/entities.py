@@ -1,0 +1,178 @@
+"""A second walk, as far as the first block, that finds entities.
+
+Boxes are measured where they stand, so babies, slimes, poses and scaled mobs need no table.
+"""
+
+from functools import partial
+
+from blockray.datapack.generator.bisection import Ruler, measure
+from blockray.datapack.generator.blocks import stop
+from blockray.datapack.generator.budget import AFFORDABLE, END_WALK_IF_SPENT, charged
+from blockray.datapack.generator.builder import (
+    Command,
+    Label,
+    Lines,
+    Tag,
+    all_of,
+    function,
+    positioned,
+    set_all,
+    step,
+)
+from blockray.datapack.generator.clipping import clip, localise
+from blockray.datapack.generator.position import AT_SELF
+from blockray.datapack.generator.registers import (
+    AXES,
+    CHOSEN,
+    END,
+    FACE,
+    HALF,
+    HEADINGS,
+    HIGH,
+    HIT,
+    IGNORED,
+    KEPT,
+    LOW,
+    ORIGIN,
+    PIERCING,
+    RESULTS,
+    SPAN,
+    START,
+    STOPPED,
+    TARGET,
+    TARGETED,
+    TOUCH_ENTITY,
+    VICTIM,
+    Heading,
+    along,
+    register,
+)
+from blockray.datapack.generator.walk import Walk, advance_end, aim
+from blockray.datapack.recipe import Recipe
+
+IN_FIRST_CELL = AT_SELF & step("align xyz")
+
+_CELL = "dx=0,dy=0,dz=0"
+_OVERLAPS = step(f"if entity @s[{_CELL}]")
+_THE_RAY, _STRUCK = Label("private_ray"), Label("private_struck")
+_PIERCES, _FOUND = register("pierces"), register("found")
+
+
+@function("private/clear")
+def clear_results() -> Lines:
+    yield from (label.remove() for label in RESULTS)
+
+
+@function("private/entities/begin", prepaid=True)
+def walk_entities(recipe: Recipe) -> Lines:
+    yield _STRUCK.remove(_STRUCK.holders)  # left by a ray that the game cut off
+    yield _THE_RAY.add()
+    yield PIERCING.is_set.success_into(_PIERCES)
+    yield set_all([STOPPED, _FOUND], 0)
+    for axis in AXES:
+        yield KEPT[axis].set(HIT[axis])
+        yield TARGET[axis].add(HIT[axis]).into(SPAN[axis])
+        yield SPAN[axis].subtract(ORIGIN[axis])
+        yield END[axis].set(ORIGIN[axis])
+    yield from aim()
+    yield IN_FIRST_CELL.run(_search_cell(recipe))
+    yield IN_FIRST_CELL.run(_leave_first_cell(recipe))
+    for axis in AXES:
+        yield STOPPED.equals(0).run(HIT[axis].set(KEPT[axis]))
+        yield STOPPED.equals(0).run(TARGET[axis].subtract(KEPT[axis]))
+    yield STOPPED.equals(1).run(clear_results())
+    yield (AFFORDABLE & _FOUND.equals(1)).run(_report())
+    yield _STRUCK.remove(_STRUCK.holders)
+    yield _THE_RAY.remove()
+
+
+@function("private/entities/report")
+def _report() -> Lines:
+    yield TOUCH_ENTITY.add()
+    yield VICTIM.add(_STRUCK.holders)
+
+
+@function("private/entities/walk")
+def _leave_first_cell(recipe: Recipe) -> Lines:
+    yield from Walk("entities", lambda _: (), partial(_visit, recipe)).begin()
+
+
+def _visit(recipe: Recipe, heading: Heading, updates: list[Command]) -> Lines:
+    yield from updates
+    yield advance_end(heading)
+    yield _search_cell(recipe)
+
+
+@function("private/entities/cell", prepaid=True)
+def _search_cell(recipe: Recipe) -> Lines:
+    admitted = Tag("entity_type", "target", recipe.target_types)
+    ignored = Tag("entity_type", "ignore", recipe.ignored_types)
+    here = f"{_CELL},tag=!{IGNORED},tag=!{_THE_RAY},tag=!{_STRUCK}"
+    by_type = step(f"as @e[type={admitted},type=!{ignored},{here}]", admitted, ignored)
+    by_label = step(f"as @e[tag={CHOSEN},{here}]")
+    yield from charged(
+        [
+            (~TARGETED.is_set & by_type).run(_consider()),
+            (TARGETED.is_set & by_label).run(_consider()),
+            (_FOUND.equals(1) & _PIERCES.equals(0)).run(_stop_at_entity()),
+            END_WALK_IF_SPENT,
+        ]
+    )
+
+
+@function("private/entities/stop", prepaid=True)
+def _stop_at_entity() -> Lines:
+    yield from stop()
+
+
+@function("private/entities/consider", prepaid=True)
+def _consider() -> Lines:
+    is_solid = step("unless entity @s[gamemode=spectator]")
+    yield from charged([(AFFORDABLE & is_solid).run(_intersect())])
+
+
+@function("private/entities/intersect", prepaid=True)
+def _intersect() -> Lines:
+    """Test the part of this entity's box that lies in the cell."""
+    contains_start = all_of((START[a] >= LOW[a]) & (START[a] <= HIGH[a]) for a in AXES)
+    yield from charged(
+        [
+            # A piercing ray forgets earlier hits, and any other keeps the nearest.
+            _FOUND.equals(0).run(_localise()),
+            _PIERCES.equals(1).run(_localise()),
+            FACE.set(0),
+            *(line for heading in HEADINGS for line in _measure_side(heading)),
+            clip(),
+            contains_start.run(_hit_at_start()),
+            (FACE >= 1).run(_strike()),
+        ]
+    )
+
+
+def _measure_side(heading: Heading) -> Lines:
+    """Slide a cell-sized probe this way for as long as it overlaps the entity."""
+    axis, sign = heading
+    side = (HIGH if sign > 0 else LOW)[axis]
+    ruler = Ruler(f"entities/side_{heading}", heading, side, lambda _: _OVERLAPS, True)
+    next_cell = positioned(along(axis, sign))
+    yield side.set(-sign * (HALF - 1))
+    yield (next_cell & _OVERLAPS).run(side.set(sign * HALF))
+    yield side.equals(-sign * (HALF - 1)).run(measure(ruler, 0))
+
+
+@function("private/entities/localise")
+def _localise() -> Lines:
+    yield from localise()
+
+
+@function("private/entities/inside")
+def _hit_at_start() -> Lines:
+    yield from (HIT[axis].set(START[axis]) for axis in AXES)
+    yield FACE.set(1)
+
+
+@function("private/entities/strike")
+def _strike() -> Lines:
+    yield _PIERCES.equals(0).run(_STRUCK.remove(_STRUCK.holders))
+    yield _STRUCK.add()
+    yield _FOUND.set(1)

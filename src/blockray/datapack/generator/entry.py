@@ -1,0 +1,125 @@
+"""The functions that users call, and the order in which a ray is worked out."""
+
+from blockray.datapack.generator import position
+from blockray.datapack.generator.blocks import (
+    AIR_CELL_COST,
+    STEP_SCALE,
+    look_at_first_cell,
+    walk_blocks,
+)
+from blockray.datapack.generator.budget import AFFORDABLE
+from blockray.datapack.generator.builder import Command, Lines, all_of, any_set, function, set_all
+from blockray.datapack.generator.entities import IN_FIRST_CELL, clear_results, walk_entities
+from blockray.datapack.generator.registers import (
+    AXES,
+    BASE,
+    BUDGET,
+    COMMAND_LIMIT,
+    CORNER,
+    DIRECTION,
+    ENTITY,
+    FACE,
+    FULL_STEP,
+    HALF,
+    HALF_STEP,
+    HIT,
+    INPUT,
+    LETTERS,
+    OVER_LIMIT,
+    RESULTS,
+    SPAN,
+    STOPPED,
+    TARGET,
+    TARGETED,
+    UNIT,
+    VICTIM,
+    register,
+)
+from blockray.datapack.generator.shapes import ShapeTable
+from blockray.datapack.generator.walk import aim
+from blockray.datapack.recipe import Recipe
+
+MAX_RAY_LENGTH = 1000  # blocks
+_TRACED, _CELLS = register("traced"), register("cells")
+
+
+@function("ray_tick")
+def ray_tick(begin: Command) -> Lines:
+    yield VICTIM.remove(VICTIM.holders)
+    yield begin
+
+
+@function("generic/start")
+def start(recipe: Recipe, table: ShapeTable) -> Lines:
+    yield any_set(RESULTS).run(clear_results())
+    yield OVER_LIMIT.add()  # until the last line, so that it stays if the game cuts the ray off
+    for axis in AXES:
+        yield set_all([DIRECTION[axis], HALF_STEP[axis], SPAN[axis]], INPUT[axis])
+    yield from position.read(recipe.rules)
+    yield set_all([*BASE, *CORNER.values(), FACE, STOPPED, _TRACED], 0)
+    yield STEP_SCALE.set(HALF)
+    yield BUDGET.set(COMMAND_LIMIT)
+    plain = all_of(_is_short(table, axis) & position.was_read(axis) for axis in AXES)
+    yield (plain & IN_FIRST_CELL).exit_with(_trace(recipe, table))
+    yield _TRACED.equals(0).exit_with(_trace_far_or_long(recipe, table))
+
+
+def _is_short(table: ShapeTable, axis: int) -> Command:
+    """Short enough that no crossing of a plane can wrap round into a box."""
+    longest = (2**31 - 1) // (table.reach + HALF)
+    return DIRECTION[axis].within(-longest, longest)
+
+
+@function("private/trace")
+def _trace(recipe: Recipe, table: ShapeTable) -> Lines:
+    for axis in AXES:
+        scaled = HALF_STEP[axis].multiply(STEP_SCALE).into(FULL_STEP[axis])
+        yield scaled if axis else scaled.success_into(_TRACED)
+        yield FULL_STEP[axis].add(HALF_STEP[axis])
+        yield SPAN[axis].multiply(UNIT // 1000)
+        yield TARGET[axis].add(SPAN[axis])
+    yield from aim()
+    yield look_at_first_cell(table)
+    yield walk_blocks(table)
+    yield STOPPED.equals(0).run(set_all(HIT, 0))
+    yield any_set([ENTITY, TARGETED]).run(walk_entities(recipe))
+    yield (AFFORDABLE & position.IS_NEAR).exit_with(position.land(recipe.rules))
+    yield OVER_LIMIT.is_set.exit_with(_land_far_or_give_up(recipe))
+
+
+@function("private/far_or_spent")
+def _land_far_or_give_up(recipe: Recipe) -> Lines:
+    yield AFFORDABLE.exit_with(position.land_far(recipe.rules))
+    yield (~AFFORDABLE).exit_with(clear_results())
+
+
+@function("private/far_or_long")
+def _trace_far_or_long(recipe: Recipe, table: ShapeTable) -> Lines:
+    for axis in AXES:
+        yield (~position.was_read(axis)).run(position.read_far(recipe.rules, LETTERS[axis]))
+    for axis in AXES:
+        yield _CELLS.set(DIRECTION[axis])
+        yield _CELLS.divide(1000 // AIR_CELL_COST)
+        yield (_CELLS >= 0).run(BUDGET.subtract(_CELLS))
+        yield (_CELLS <= -1).run(BUDGET.add(_CELLS))
+    for axis in AXES:
+        longest = 1000 * MAX_RAY_LENGTH
+        yield (~DIRECTION[axis].within(-longest, longest)).run(BUDGET.set(0))
+    yield AFFORDABLE.run(_shorten(table))
+    yield (AFFORDABLE & IN_FIRST_CELL).run(_trace(recipe, table))
+
+
+@function("private/long/shorten")
+def _shorten(table: ShapeTable) -> Lines:
+    for axis in AXES:
+        yield (~_is_short(table, axis)).run(_halve(table))
+
+
+@function("private/long/halve")
+def _halve(table: ShapeTable) -> Lines:
+    """Halve the scale of the moments. Their steps stay exact, so a long ray does not drift."""
+    yield STEP_SCALE.divide(2)
+    for axis in AXES:
+        yield (DIRECTION[axis] >= 1).run(DIRECTION[axis].add(1))  # never down to zero
+        yield DIRECTION[axis].divide(2)
+    yield _shorten(table)

@@ -1,0 +1,125 @@
+"""Reading the ray entity's position, and moving it to where the ray ends."""
+
+from blockray.datapack.generator.bisection import DIGITS, Ruler, measure
+from blockray.datapack.generator.builder import (
+    NAMESPACE,
+    Command,
+    Lines,
+    Score,
+    action,
+    all_of,
+    function,
+    number,
+    relative,
+    set_all,
+    step,
+)
+from blockray.datapack.generator.registers import (
+    AXES,
+    BASE,
+    END,
+    HALF,
+    HIT,
+    LETTERS,
+    ORIGIN,
+    OVER_LIMIT,
+    TARGET,
+    UNIT,
+    Heading,
+    along,
+    vector,
+)
+from blockray.game.rules.packs import PackRules
+
+NEAR = 133_000  # blocks within which a position in units, with any ray added, fits a score
+INWARDS = 0.00001  # from a cell's upper boundary, so that ~ ~ ~ is the block that was hit
+AT_SELF = step("at @s")
+IS_NEAR = all_of(BASE[axis].equals(0) for axis in AXES)
+
+_STORAGE = f"storage {NAMESPACE}:ray"
+_FRACTION = vector("fraction")
+
+
+def coordinate(axis: int, scale: int, holder: str = "entity @s") -> Command:
+    return action(f"data get {holder} Pos[{axis}] {scale}")
+
+
+def read(rules: PackRules) -> Lines:
+    """Each use of an entity's data serialises all of it, so storage takes one copy."""
+    if rules.has_storage:
+        yield action(f"data modify {_STORAGE} Pos set from entity @s Pos")
+    for axis in AXES:
+        yield coordinate(axis, UNIT, _holder(rules)).into(ORIGIN[axis], TARGET[axis], END[axis])
+
+
+def was_read(axis: int) -> Command:
+    return ORIGIN[axis].within(-NEAR * UNIT, NEAR * UNIT)
+
+
+@function("private/far/read_{1}")
+def read_far(rules: PackRules, letter: str) -> Lines:
+    """Take the cell from the entity's data, and measure the rest as a distance."""
+    axis = LETTERS.index(letter)
+    ruler = Ruler(f"far/{letter}", Heading(axis, 1), ORIGIN[axis], _at_least_away, False)
+    yield coordinate(axis, 1, _holder(rules)).into(BASE[axis])
+    yield ORIGIN[axis].set(0)
+    yield (AT_SELF & step(f"align {letter}")).run(measure(ruler, 0))
+    yield set_all([TARGET[axis], END[axis]], ORIGIN[axis])
+
+
+def _at_least_away(distance: float) -> Command:
+    return step(f"if entity @s[distance={number(distance)}..]")
+
+
+@function("private/land")
+def land(rules: PackRules) -> Lines:
+    for axis in AXES:
+        yield _write(rules, axis, UNIT).run(TARGET[axis].add(HIT[axis]))
+    yield from _commit(rules)
+    yield from _settle()
+
+
+@function("private/far/land")
+def land_far(rules: PackRules) -> Lines:
+    """On a far axis, write the cell, and teleport the rest of the way."""
+    for axis in AXES:
+        near = BASE[axis].equals(0)
+        yield TARGET[axis].add(HIT[axis]).into(_FRACTION[axis])
+        yield (near & _write(rules, axis, UNIT)).run(_FRACTION[axis].add(0))
+        yield TARGET[axis].divide(UNIT)
+        yield (~near & _write(rules, axis, 1)).run(TARGET[axis].add(BASE[axis]))
+    yield from _commit(rules)
+    for axis in AXES:
+        yield (~BASE[axis].equals(0)).run(_move_within_cell(LETTERS[axis], _FRACTION[axis]))
+    yield from _settle()
+
+
+@function("private/far/move_{0}")
+def _move_within_cell(letter: str, units: Score) -> Lines:
+    yield units.modulo(UNIT)
+    for digit in DIGITS:
+        yield (units >= digit).run(_teleport(LETTERS.index(letter), digit / UNIT))
+        yield (units >= digit).run(units.subtract(digit))
+
+
+def _settle() -> Lines:
+    for axis in AXES:
+        yield HIT[axis].equals(HALF).run(_teleport(axis, -INWARDS))
+    yield OVER_LIMIT.remove()
+
+
+def _holder(rules: PackRules) -> str:
+    return _STORAGE if rules.has_storage else "entity @s"
+
+
+def _write(rules: PackRules, axis: int, per_block: int) -> Command:
+    return step(f"store result {_holder(rules)} Pos[{axis}] double {number(1 / per_block)}")
+
+
+def _commit(rules: PackRules) -> Lines:
+    if rules.has_storage:
+        yield action(f"data modify entity @s Pos set from {_STORAGE} Pos")
+
+
+def _teleport(axis: int, distance: float) -> Command:
+    return AT_SELF.run(action(f"tp @s {relative(along(axis, distance))}"))

@@ -1,0 +1,120 @@
+"""Stepping from cell to cell in exact integers. Only the execution position moves."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from blockray.datapack.generator.builder import (
+    Command,
+    Lines,
+    Score,
+    all_of,
+    function,
+    positioned,
+)
+from blockray.datapack.generator.registers import (
+    AXES,
+    CORNER,
+    DIRECTION,
+    END,
+    FULL_STEP,
+    HALF,
+    HALF_STEP,
+    MOMENT,
+    PAIRS,
+    SPAN,
+    UNIT,
+    Heading,
+    along,
+    by_pair,
+)
+
+_PRODUCT = by_pair("product")
+
+
+class Octant(tuple[int, ...]):
+    """The sign of the direction on each axis so far. Zero counts as positive."""
+
+    def __str__(self) -> str:
+        return "".join("p" if sign > 0 else "n" for sign in self)
+
+
+@dataclass(frozen=True)
+class Walk:
+    name: str
+    prepare: Callable[[Octant], Iterable[Command]]
+    # A step's lines, given its heading and those that bring the moments into the new cell.
+    visit: Callable[[Heading, list[Command]], Iterable[Command]]
+
+    def __str__(self) -> str:
+        return f"private/{self.name}"
+
+    def begin(self, signs: tuple[int, ...] = ()) -> Lines:
+        """Leave the first cell, through the functions of the ray's octant."""
+        axis = len(signs)
+        yield (DIRECTION[axis] >= 0).exit_with(_narrow(self, Octant((*signs, 1))))
+        yield (DIRECTION[axis] <= -1).exit_with(_narrow(self, Octant((*signs, -1))))
+
+
+def aim() -> Lines:
+    """Given END as a copy of ORIGIN, set END and the moments for the first cell."""
+    for axis in AXES:
+        copies: list[Score] = [MOMENT[pair] for pair in PAIRS if pair[1] == axis]
+        copies += [_PRODUCT[pair] for pair in PAIRS if pair[0] == axis]
+        yield END[axis].modulo(UNIT)
+        yield END[axis].subtract(HALF).into(*copies)
+        yield END[axis].add(SPAN[axis])
+    for a, b in PAIRS:
+        yield MOMENT[a, b].multiply(DIRECTION[a])
+        yield _PRODUCT[a, b].multiply(DIRECTION[b])
+        yield MOMENT[a, b].subtract(_PRODUCT[a, b])
+
+
+def find_corners(octant: Octant) -> Lines:
+    """Set CORNER, which must be zero."""
+    for a, b in PAIRS:
+        yield CORNER[a, b].add(HALF_STEP[a], octant[b])
+        yield CORNER[a, b].add(HALF_STEP[b], -octant[a])
+
+
+def advance_end(heading: Heading) -> Command:
+    return END[heading.axis].add(UNIT, -heading.sign)
+
+
+@function("{0}/{1}", prepaid=True)
+def _narrow(walk: Walk, octant: Octant) -> Lines:
+    if len(octant) < len(AXES):
+        yield from walk.begin(octant)
+    else:
+        yield from walk.prepare(octant)
+        yield from _leave(walk, octant)
+
+
+@function("{0}/{1}_{2}", prepaid=True)
+def _step(walk: Walk, octant: Octant, heading: Heading) -> Lines:
+    updates = [
+        moment.add(FULL_STEP[other], sign * heading.sign)
+        for other in heading.others
+        for moment, sign in [heading.moment(other)]
+    ]
+    yield from walk.visit(heading, updates)
+    yield from _leave(walk, octant)
+
+
+def _leave(walk: Walk, octant: Octant) -> Lines:
+    """Step through the side that the ray meets first, if the ray reaches it.
+
+    A line is passed over only if a later axis comes first or no side is reached, so later lines
+    need not ask about its axis. A walk ends with no side in reach, so the lines that are left in
+    its callers do nothing.
+    """
+    for axis, sign in enumerate(octant):
+        reaches = END[axis] >= HALF if sign > 0 else END[axis] <= -HALF
+        is_first = all_of(_crosses_before(octant, axis, later) for later in AXES[axis + 1 :])
+        moved = reaches & is_first & positioned(along(axis, sign))
+        yield moved.exit_with(_step(walk, octant, Heading(axis, sign)))
+
+
+def _crosses_before(octant: Octant, a: int, b: int) -> Command:
+    """Strictly, so that ties go to z and then y, as in the game."""
+    moment, corner = MOMENT[a, b], CORNER[a, b]
+    return ~(moment >= corner if octant[a] == octant[b] else moment <= corner)

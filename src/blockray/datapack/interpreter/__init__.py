@@ -1,0 +1,1 @@
+"""A strict interpreter for the commands that ray-casting packs use."""

@@ -1,0 +1,190 @@
+"""The commands that end a line, each compiled to a closure that gives its result."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from blockray.datapack.interpreter import nbt
+from blockray.datapack.interpreter.arguments import known_id, position, selector, some
+from blockray.datapack.interpreter.scores import Action, scoreboard
+from blockray.datapack.interpreter.state import (
+    INT_MAX,
+    INT_MIN,
+    CommandFailedError,
+    Compound,
+    Context,
+    State,
+    truncate,
+)
+from blockray.datapack.interpreter.words import Words, bare, decimal, integer, require, resource
+from blockray.game.entities import entity_name
+
+
+class Data(NamedTuple):
+    """The NBT of one entity or storage."""
+
+    read: Callable[[], Compound]
+    put: Callable[[nbt.Path, Any], bool]
+
+
+def data_holder(state: State, words: Words) -> Callable[[Context], Data]:
+    if words.choose(("entity", "storage")) == "storage":
+        require(state.rules.has_storage, "storage")
+        root = state.storage.setdefault(resource(words.take()), {})
+        storage = Data(lambda: root, lambda path, value: nbt.put(root, path, value))
+        return lambda _: storage
+    select = selector(state, words.take(), single=True)
+
+    def entity(context: Context) -> Data:
+        actor = some(select, context)[0]
+
+        def read() -> Compound:
+            state.cost.entity_data += 1
+            return actor.save()
+
+        def put(path: nbt.Path, value: Any) -> bool:
+            if actor.game_mode:
+                raise CommandFailedError  # players' data is read-only
+            saved = read()
+            changed = nbt.put(saved, path, value)
+            actor.load(saved)
+            return changed
+
+        return Data(read, put)
+
+    return entity
+
+
+def data_source(state: State, words: Words) -> Callable[[Context], Any]:
+    """A holder and, if one follows, a path in it."""
+    holder = data_holder(state, words)
+    path = nbt.parse_path(words.take()) if words else ()
+    return lambda context: nbt.get(holder(context).read(), path)
+
+
+def _data(state: State, words: Words) -> Action:
+    if words.choose(("get", "modify")) == "get":
+        return _get_data(state, words)
+    holder, path = data_holder(state, words), nbt.parse_path(words.take())
+    words.choose(("set",))
+    source = data_source(state, words) if words.choose(("from", "value")) == "from" else None
+    literal = None if source else nbt.parse_value(words.take())
+
+    def modify(context: Context) -> int:
+        if not holder(context).put(path, source(context) if source else literal):
+            raise CommandFailedError
+        return 1
+
+    return modify
+
+
+def _get_data(state: State, words: Words) -> Action:
+    source = data_source(state, words)
+    scale = decimal(words.take()) if words else 1.0
+
+    def get(context: Context) -> int:
+        value = source(context)
+        if not isinstance(value, int | float | np.number):
+            raise CommandFailedError
+        scaled = float(value) * scale
+        if scaled < INT_MIN and state.rules.data_get_wraps:
+            return INT_MAX
+        return truncate(math.floor(scaled))
+
+    return get
+
+
+def _tag(state: State, words: Words) -> Action:
+    select = selector(state, words.take())
+    adding, name = words.choose(("add", "remove")) == "add", bare(words.take())
+
+    def tag(context: Context) -> int:
+        changed = [actor for actor in select(context) if (name in actor.tags) is not adding]
+        if not changed:
+            raise CommandFailedError
+        for actor in changed:
+            actor.tags ^= {name}
+        return len(changed)
+
+    return tag
+
+
+def _teleport(state: State, words: Words) -> Action:
+    select, place = selector(state, words.take()), position(state, words)
+    turns = [words.choose(("~",)) for _ in range(2)] if words else None
+
+    def teleport(context: Context) -> int:
+        actors = some(select, context)
+        for actor in actors:
+            actor.position = place(context)
+            if turns:
+                actor.rotation = context.rotation
+        return len(actors)
+
+    return teleport
+
+
+def _summon(state: State, words: Words) -> Action:
+    kind = entity_name(known_id(state, "entity_type", words.take()))
+    place = position(state, words)
+    given = nbt.parse_compound(words.take()) if words else {}
+
+    def summon(context: Context) -> int:
+        actor = state.summon(kind, place(context))
+        actor.load(actor.save() | given)
+        return 1
+
+    return summon
+
+
+def _kill(state: State, words: Words) -> Action:
+    select = selector(state, words.take())
+
+    def kill(context: Context) -> int:
+        actors = [actor for actor in some(select, context) if actor in state.actors]
+        for actor in actors:
+            state.kill(actor)
+        return len(actors)
+
+    return kill
+
+
+def _say(state: State, words: Words) -> Action:
+    message = words.rest()
+
+    def say(_: Context) -> int:
+        state.said.append(message)
+        return 1
+
+    return say
+
+
+def _tellraw(state: State, words: Words) -> Action:
+    selector(state, words.take())
+    return _say(state, words)
+
+
+def _schedule(state: State, words: Words) -> Action:
+    words.choose(("function",))
+    name, ticks = resource(words.take()), integer(words.take().removesuffix("t"), 1)
+
+    def schedule(_: Context) -> int:
+        state.scheduled[name] = ticks
+        return ticks
+
+    return schedule
+
+
+ACTIONS: dict[str, Callable[[State, Words], Action]] = {
+    "data": _data,
+    "kill": _kill,
+    "say": _say,
+    "schedule": _schedule,
+    "scoreboard": scoreboard,
+    "summon": _summon,
+    "tag": _tag,
+    "tellraw": _tellraw,
+    "tp": _teleport,
+}

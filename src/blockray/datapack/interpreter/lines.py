@@ -1,0 +1,203 @@
+"""Compiling one line: its `execute` sub-commands, and what they lead to."""
+
+import math
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from blockray.datapack.interpreter import nbt
+from blockray.datapack.interpreter.actions import ACTIONS, data_holder, data_source
+from blockray.datapack.interpreter.arguments import block_test, position, selector
+from blockray.datapack.interpreter.scores import Action, score_keys, score_test
+from blockray.datapack.interpreter.state import CommandFailedError, Context, State, Store
+from blockray.datapack.interpreter.words import (
+    CommandError,
+    Words,
+    decimal,
+    integer,
+    require,
+    resource,
+)
+
+Step = Callable[[Context], Sequence[Context]]
+_Test = Callable[[Context], int]  # how many things match
+
+
+class Call(NamedTuple):
+    name: str
+    arguments: Callable[[Context], Any] | None
+
+
+class Return(NamedTuple):
+    line: "Line"
+
+
+class Line(NamedTuple):
+    steps: Sequence[Step]
+    end: Action | Call | Return
+
+
+def compile_line(state: State, text: str) -> Line:
+    words = Words(text)
+    line = _command(state, words, [])
+    words.end()
+    return line
+
+
+def _command(state: State, words: Words, steps: list[Step]) -> Line:
+    name = words.take()
+    if name == "execute":
+        return _execute(state, words, steps)
+    if name == "function":
+        return Line(steps, _call(state, words))
+    if name == "return":
+        return Line(steps, Return(_returned(state, words)))
+    if name not in ACTIONS:
+        raise CommandError(f"the interpreter does not know the command {name!r}")
+    return Line(steps, ACTIONS[name](state, words))
+
+
+def _call(state: State, words: Words) -> Call:
+    name = resource(words.take())
+    if not words:
+        return Call(name, None)
+    require(state.rules.has_macros, "macros")
+    if words.skip("with"):
+        return Call(name, data_source(state, words))
+    arguments = nbt.parse_compound(words.take())
+    return Call(name, lambda _: arguments)
+
+
+def _returned(state: State, words: Words) -> Line:
+    require(state.rules.has_return, "return")
+    word = words.take()
+    if word in ("run", "fail"):
+        require(state.rules.has_return_run, f"return {word}")
+        return _command(state, words, []) if word == "run" else Line((), _as_command(lambda _: 0))
+    value = integer(word)
+    return Line((), lambda _: value)
+
+
+def _execute(state: State, words: Words, steps: list[Step]) -> Line:
+    while (name := words.choose(("run", "if", "unless", *_MODIFIERS))) != "run":
+        if name in _MODIFIERS:
+            steps.append(_MODIFIERS[name](state, words))
+            continue
+        test = _test(state, words)
+        if not words:
+            return Line(steps, _as_command(test if name == "if" else _negated(test)))
+        steps.append(_as_step(test, name == "if"))
+    return _command(state, words, steps)
+
+
+def _test(state: State, words: Words) -> _Test:
+    kind = words.choose(("score", "block", "entity"))
+    if kind == "entity":
+        select = selector(state, words.take())
+        return lambda context: len(select(context))
+    return score_test(state, words) if kind == "score" else block_test(state, words)
+
+
+def _negated(test: _Test) -> _Test:
+    return lambda context: not test(context)
+
+
+def _as_step(test: _Test, wanted: bool) -> Step:
+    return lambda context: (context,) if bool(test(context)) is wanted else ()
+
+
+def _as_command(test: _Test) -> Action:
+    def command(context: Context) -> int:
+        if count := test(context):
+            return int(count)
+        raise CommandFailedError
+
+    return command
+
+
+def _as(state: State, words: Words) -> Step:
+    select = selector(state, words.take())
+    return lambda context: [context._replace(executor=actor) for actor in select(context)]
+
+
+def _at(state: State, words: Words) -> Step:
+    select = selector(state, words.take())
+    return lambda context: [
+        context._replace(position=actor.position, rotation=actor.rotation)
+        for actor in select(context)
+    ]
+
+
+def _positioned(state: State, words: Words) -> Step:
+    place = position(state, words)
+    return lambda context: [context._replace(position=place(context), from_eyes=False)]
+
+
+def _anchored(_: State, words: Words) -> Step:
+    from_eyes = words.choose(("eyes", "feet")) == "eyes"
+    return lambda context: [context._replace(from_eyes=from_eyes)]
+
+
+def _align(_: State, words: Words) -> Step:
+    axes = words.take()
+    if len(set(axes) & set("xyz")) != len(axes):
+        raise CommandError(f"expected some of x, y and z, not {axes!r}")
+
+    def align(context: Context) -> Sequence[Context]:
+        pairs = zip("xyz", context.position, strict=True)
+        x, y, z = (float(math.floor(value)) if axis in axes else value for axis, value in pairs)
+        return [context._replace(position=(x, y, z))]
+
+    return align
+
+
+def _store(state: State, words: Words) -> Step:
+    of_result = words.choose(("result", "success")) == "result"
+    bind = _score_target(state, words) if words.skip("score") else _data_target(state, words)
+
+    def add_store(context: Context) -> Sequence[Context]:
+        write = bind(context)
+
+        def store(success: bool, result: int) -> None:
+            write(result if of_result else int(success))
+
+        stores: tuple[Store, ...] = (*context.stores, store)
+        return [Context(*context[:4], stores)]
+
+    return add_store
+
+
+def _score_target(state: State, words: Words) -> Callable[[Context], Callable[[int], object]]:
+    targets = score_keys(state, words)
+
+    def bind(context: Context) -> Callable[[int], object]:
+        keys = targets(context)
+        return lambda value: state.scores.update(dict.fromkeys(keys, value))
+
+    return bind
+
+
+def _data_target(state: State, words: Words) -> Callable[[Context], Callable[[int], object]]:
+    holder, path = data_holder(state, words), nbt.parse_path(words.take())
+    convert, scale = nbt.NUMBER_TYPES[words.choose(nbt.NUMBER_TYPES)], decimal(words.take())
+
+    def bind(context: Context) -> Callable[[int], object]:
+        data = holder(context)
+
+        def write(value: int) -> None:
+            with suppress(CommandFailedError):
+                data.put(path, convert(value * scale))
+
+        return write
+
+    return bind
+
+
+_MODIFIERS: dict[str, Callable[[State, Words], Step]] = {
+    "align": _align,
+    "anchored": _anchored,
+    "as": _as,
+    "at": _at,
+    "positioned": _positioned,
+    "store": _store,
+}

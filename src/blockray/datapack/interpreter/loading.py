@@ -1,0 +1,127 @@
+"""Loading a pack's tags and functions as the game does, keeping a list of what was discarded."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache, partial
+from typing import Any
+
+from blockray.datapack.interpreter import nbt
+from blockray.datapack.interpreter.arguments import known_ids
+from blockray.datapack.interpreter.lines import Line, compile_line
+from blockray.datapack.interpreter.state import CommandFailedError, State
+from blockray.datapack.interpreter.words import CommandError, require, resource
+
+MACRO_CACHE_SIZE = 8
+_VARIABLE = re.compile(r"\$\((\w+)\)")
+
+
+@dataclass
+class Function:
+    lines: list[Line | str]  # a macro line stays text until it is called
+    variables: list[str]
+    _recent: dict[tuple[str, ...], list[Line]] = field(default_factory=dict)
+
+    def instantiate(self, state: State, arguments: Any) -> list[Line]:
+        if not self.variables:
+            return self.lines  # type: ignore[return-value]
+        state.cost.macro_calls += 1
+        values = tuple(nbt.macro_text(nbt.get(arguments, (name,))) for name in self.variables)
+        lines = self._recent.pop(values, None) or self._parse(state, values)
+        self._recent[values] = lines
+        if len(self._recent) > MACRO_CACHE_SIZE:
+            del self._recent[next(iter(self._recent))]
+        return lines
+
+    def _parse(self, state: State, values: tuple[str, ...]) -> list[Line]:
+        state.cost.macro_parses += 1
+        fill = partial(_VARIABLE.sub, lambda match: values[self.variables.index(match[1])])
+        try:
+            return [
+                compile_line(state, fill(line)) if isinstance(line, str) else line
+                for line in self.lines
+            ]
+        except CommandError:
+            raise CommandFailedError from None
+
+
+class Library:
+    """A pack's functions by id. Its tags go into the state."""
+
+    def __init__(self, state: State, files: Mapping[str, str]) -> None:
+        self._state, self._files = state, files
+        self._compile = cache(partial(compile_line, state))  # many lines recur
+        self.functions: dict[str, Function] = {}
+        self.problems: dict[str, str] = {}  # why each discarded function or tag was discarded
+        for kind in ("block", "entity_type"):
+            self._load_tags(kind, known_ids(kind, state.version))
+        for name, text in self._of_kind("function", "mcfunction"):
+            try:
+                self.functions[name] = self._function(text)
+            except CommandError as cause:
+                self.problems[name] = str(cause)
+        self.problems = dict.fromkeys(sorted(state.unknown_tags), "unknown tag") | self.problems
+        self._load_tags("function", frozenset(self.functions))
+
+    def _of_kind(self, kind: str, suffix: str) -> Iterator[tuple[str, str]]:
+        pattern = re.compile(rf"data/([^/]+)/{self._state.rules.folder(kind)}/(.+)\.{suffix}")
+        for path, text in self._files.items():
+            if match := pattern.fullmatch(path):
+                yield f"{match[1]}:{match[2]}", text
+
+    def _function(self, text: str) -> Function:
+        if self._state.rules.has_line_continuation:
+            text = re.sub(r"\\[ \t]*\n[ \t]*", "", text)
+        lines: list[Line | str] = []
+        variables: dict[str, None] = {}
+        for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+            try:
+                if line.startswith("$"):
+                    require(self._state.rules.has_macros, "macros")
+                    if not _VARIABLE.search(line):
+                        raise CommandError("a macro line needs a variable")
+                    variables |= dict.fromkeys(_VARIABLE.findall(line))
+                    lines.append(line[1:])
+                elif line and not line.startswith("#"):
+                    lines.append(self._compile(line))
+            except CommandError as cause:
+                raise CommandError(f"line {number}: {cause}") from None
+        return Function(lines, list(variables))
+
+    def _load_tags(self, kind: str, ids: frozenset[str]) -> None:
+        waiting, tags = dict(self._of_kind(f"tags/{kind}", "json")), self._state.tags
+
+        def resolve(name: str) -> dict[str, None] | None:
+            if name in waiting:  # taken out first, so that a tag cannot contain itself
+                try:
+                    tags[kind, name] = gather(waiting.pop(name))
+                except CommandError as cause:
+                    self.problems[f"#{name}"] = str(cause)
+            return tags.get((kind, name))
+
+        def gather(text: str) -> dict[str, None]:
+            members: dict[str, None] = {}
+            for entry, required in self._entries(text):
+                name = resource(entry.removeprefix("#"))
+                single = {name: None} if name in ids else None
+                found = resolve(name) if entry.startswith("#") else single
+                if found is None and required:
+                    raise CommandError(f"it requires {entry}, which does not exist")
+                members |= found or {}
+            return members
+
+        while waiting:
+            resolve(next(iter(waiting)))
+
+    def _entries(self, text: str) -> Iterator[tuple[str, bool]]:
+        try:
+            entries = list(json.loads(text)["values"])
+        except (ValueError, LookupError, TypeError):
+            raise CommandError('it is not JSON with a list of "values"') from None
+        for entry in entries:
+            if isinstance(entry, dict):
+                require(self._state.rules.has_optional_tag_entries, "optional tag entries")
+                yield str(entry.get("id")), bool(entry.get("required", True))
+            else:
+                yield str(entry), True

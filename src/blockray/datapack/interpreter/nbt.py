@@ -1,0 +1,95 @@
+"""NBT as commands write it. Doubles are floats, ints are ints, and other numbers NumPy's."""
+
+import copy
+import re
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from blockray.datapack.interpreter.state import CommandFailedError, Compound, truncate, wrap
+from blockray.datapack.interpreter.words import CommandError, split_outside_brackets
+
+Path = tuple[str | int, ...]
+
+# How `execute store` makes each type from a double.
+NUMBER_TYPES: dict[str, Callable[[float], Any]] = {
+    "byte": lambda value: np.int8(wrap(truncate(value), 8)),
+    "short": lambda value: np.int16(wrap(truncate(value), 16)),
+    "int": truncate,
+    "long": lambda value: np.int64(truncate(value, 64)),
+    "float": np.float32,
+    "double": float,
+}
+_SUFFIXES = {"b": "byte", "s": "short", "l": "long", "f": "float", "d": "double"}
+_NUMBER = re.compile(r"(-?(?:\d+\.?\d*|\.\d+))([bslfd]?)", re.IGNORECASE)
+_STRING = re.compile(r'"([^"\\]*)"|([\w.+-]+)')
+_PATH = re.compile(r"\w+(?:\[-?\d+\]|\.\w+)*")
+
+
+def parse_value(text: str) -> Any:
+    text = text.strip()
+    if (brackets := text[:1] + text[-1:]) in ("{}", "[]"):
+        items = split_outside_brackets(text[1:-1], ",") if text[1:-1].strip() else []
+        if brackets == "[]":
+            return [parse_value(item) for item in items]
+        pairs = (item.partition(":") for item in items)
+        return {str(parse_value(key)): parse_value(value) for key, _, value in pairs}
+    if number := _NUMBER.fullmatch(text):
+        kind = _SUFFIXES.get(number[2].lower(), "double" if "." in text else "int")
+        return NUMBER_TYPES[kind](float(number[1]))
+    if string := _STRING.fullmatch(text):
+        return string[1] or string[2] or ""
+    raise CommandError(f"cannot read the NBT value {text!r}")
+
+
+def parse_compound(text: str) -> Compound:
+    value = parse_value(text)
+    if not isinstance(value, dict):
+        raise CommandError(f"expected a compound, not {text!r}")
+    return value
+
+
+def parse_path(text: str) -> Path:
+    if not _PATH.fullmatch(text):
+        raise CommandError(f"cannot read the NBT path {text!r}")
+    return tuple(key or int(index) for index, key in re.findall(r"\[(-?\d+)\]|(\w+)", text))
+
+
+def get(data: Any, path: Path) -> Any:
+    for step in path:
+        if not isinstance(data, dict if isinstance(step, str) else list):
+            raise CommandFailedError
+        try:
+            data = data[step]
+        except LookupError:
+            raise CommandFailedError from None
+    return data
+
+
+def put(data: Compound, path: Path, value: Any) -> bool:
+    """Set a value, making compounds on the way. Says whether that changed anything."""
+    parent: Any = data
+    for step, following in pairwise(path):
+        if isinstance(parent, dict) and isinstance(step, str) and isinstance(following, str):
+            parent.setdefault(step, {})
+        parent = get(parent, (step,))
+    last = path[-1]
+    old = parent.get(last) if isinstance(parent, dict) else get(parent, (last,))
+    same_type = type(old) is type(value)
+    if isinstance(last, int) and not same_type:
+        raise CommandFailedError
+    parent[last] = copy.deepcopy(value)
+    return not same_type or old != value
+
+
+def macro_text(value: Any) -> str:
+    """A macro's argument as it is written into the line."""
+    if isinstance(value, float | np.floating):
+        # Java's pattern "#" leaves out the zero before the point.
+        digits = f"{float(value):.15f}".rstrip("0").removesuffix(".")
+        return re.sub(r"^(-?)0\.", r"\1.", digits)
+    if isinstance(value, dict | list):
+        raise CommandError("the interpreter passes only numbers and strings to macros")
+    return str(value)

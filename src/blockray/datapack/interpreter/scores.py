@@ -1,0 +1,152 @@
+"""The `scoreboard` command, and tests of scores."""
+
+import operator
+from collections.abc import Callable, Sequence
+
+from blockray.datapack.interpreter.arguments import selector, some
+from blockray.datapack.interpreter.state import (
+    INT_MIN,
+    CommandFailedError,
+    Context,
+    ScoreKey,
+    State,
+    wrap,
+)
+from blockray.datapack.interpreter.words import CommandError, Words, bare, bounds, integer
+
+Action = Callable[[Context], int]
+Keys = Callable[[Context], Sequence[ScoreKey]]
+
+_OPERATIONS: dict[str, Callable[[int, int], int]] = {
+    "=": lambda _, source: source,
+    "+=": operator.add,
+    "-=": operator.sub,
+    "*=": operator.mul,
+    "/=": operator.floordiv,
+    "%=": operator.mod,
+    "<": min,
+    ">": max,
+    "><": lambda _, source: source,
+}
+_LITERAL_OPERATIONS = {"set": "=", "add": "+=", "remove": "-="}
+_COMPARISONS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
+
+
+def score_keys(state: State, words: Words, *, single: bool = False) -> Keys:
+    """A holder and an objective."""
+    holder, objective = words.take(), _objective(state, words)
+    select = selector(state, holder, single=single) if holder.startswith("@") else None
+    if not select:
+        _check_length(holder, state.rules.longest_holder)
+    if holder == "*":
+        raise CommandError("the interpreter does not know the holder *")
+    named, objectives = [(holder, objective)], state.objectives
+
+    def keys(context: Context) -> Sequence[ScoreKey]:
+        if objective not in objectives:
+            raise CommandFailedError
+        return [(actor, objective) for actor in some(select, context)] if select else named
+
+    return keys
+
+
+def _objective(state: State, words: Words) -> str:
+    return _check_length(bare(words.take()), state.rules.longest_objective)
+
+
+def _check_length(name: str, longest: int | None) -> str:
+    if longest and len(name) > longest:
+        raise CommandError(f"{name} is longer than this version's {longest} characters")
+    return name
+
+
+def scoreboard(state: State, words: Words) -> Action:
+    if words.choose(("objectives", "players")) == "objectives":
+        return _add_objective(state, words)
+    verb = words.choose(("get", "operation", *_LITERAL_OPERATIONS))
+    targets, scores = score_keys(state, words, single=verb == "get"), state.scores
+    if verb == "operation":
+        return _operation(state, targets, words)
+    if verb == "get":
+
+        def get(context: Context) -> int:
+            value = scores.get(targets(context)[0])
+            if value is None:
+                raise CommandFailedError
+            return value
+
+        return get
+    combine = _OPERATIONS[_LITERAL_OPERATIONS[verb]]
+    amount = integer(words.take(), INT_MIN if verb == "set" else 0)
+
+    def change(context: Context) -> int:
+        total = 0
+        for key in targets(context):
+            value = scores[key] = wrap(combine(scores.get(key, 0), amount))
+            total += value
+        return wrap(total)
+
+    return change
+
+
+def _add_objective(state: State, words: Words) -> Action:
+    words.choose(("add",))
+    name = _objective(state, words)
+    words.choose(("dummy",))
+    if words:
+        words.rest()  # the display name
+
+    def add(_: Context) -> int:
+        if name in state.objectives:
+            raise CommandFailedError
+        state.objectives.add(name)
+        return len(state.objectives)
+
+    return add
+
+
+def _operation(state: State, targets: Keys, words: Words) -> Action:
+    symbol = words.choose(_OPERATIONS)
+    combine, sources, scores = _OPERATIONS[symbol], score_keys(state, words), state.scores
+
+    def operate(context: Context) -> int:
+        total, source_keys = 0, sources(context)
+        for target in targets(context):
+            for source in source_keys:
+                old = scores.setdefault(target, 0)
+                try:
+                    scores[target] = wrap(combine(old, scores.setdefault(source, 0)))
+                except ZeroDivisionError:
+                    raise CommandFailedError from None
+                if symbol == "><":
+                    scores[source] = old
+            total += scores[target]
+        return wrap(total)
+
+    return operate
+
+
+def score_test(state: State, words: Words) -> Callable[[Context], bool]:
+    left, scores = score_keys(state, words, single=True), state.scores
+    symbol = words.choose(("matches", *_COMPARISONS))
+    if symbol == "matches":
+        low, high = bounds(words.take(), whole=True)
+
+        def matches(context: Context) -> bool:
+            value = scores.get(left(context)[0])
+            return value is not None and low <= value <= high
+
+        return matches
+    compare, right = _COMPARISONS[symbol], score_keys(state, words, single=True)
+
+    def compares(context: Context) -> bool:
+        first, second = scores.get(left(context)[0]), scores.get(right(context)[0])
+        return first is not None and second is not None and compare(first, second)
+
+    return compares

@@ -1,0 +1,144 @@
+"""What commands read and change, and what running them has cost."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from blockray.game.entities import entity_size
+from blockray.game.states import BlockState
+from blockray.world.coordinates import ChunkPosition, Point, cell_of
+from blockray.world.palette import UNKNOWN
+from blockray.world.world import World
+
+INT_MIN, INT_MAX = -(1 << 31), (1 << 31) - 1
+Compound = dict[str, Any]
+
+
+class CommandFailedError(Exception):
+    """A command fails as it would in the game, and its function carries on."""
+
+
+@dataclass(eq=False)
+class Actor:
+    """An entity while commands run."""
+
+    kind: str
+    position: Point
+    width: float
+    height: float
+    eye_height: float = 0.0
+    rotation: tuple[float, float] = (0.0, 0.0)
+    tags: set[str] = field(default_factory=set)
+    game_mode: str | None = None  # only players have one
+    other_data: Compound = field(default_factory=dict)
+
+    def overlaps(self, low: Point, high: Point) -> bool:
+        x, y, z = self.position
+        half = self.width / 2
+        return (
+            low[0] < x + half
+            and x - half < high[0]
+            and low[1] < y + self.height
+            and y < high[1]
+            and low[2] < z + half
+            and z - half < high[2]
+        )
+
+    def save(self) -> Compound:
+        own = {"Pos": self.position, "Rotation": self.rotation, "Tags": sorted(self.tags)}
+        return self.other_data | {key: list(values) for key, values in own.items()}
+
+    def load(self, data: Compound) -> None:
+        data = dict(data)
+        x, y, z = data.pop("Pos")
+        # The game reads a list of any other type as zeros.
+        doubles = type(x) is type(y) is type(z) is float
+        self.position = (x, y, z) if doubles else (0.0, 0.0, 0.0)
+        yaw, pitch = map(float, data.pop("Rotation"))
+        self.rotation = yaw, pitch
+        self.tags = set(data.pop("Tags"))
+        self.other_data = data
+
+
+Store = Callable[[bool, int], None]  # takes a command's success and result
+
+
+class Context(NamedTuple):
+    executor: Actor | None = None
+    position: Point = (0.0, 0.0, 0.0)
+    rotation: tuple[float, float] = (0.0, 0.0)
+    from_eyes: bool = False
+    stores: tuple[Store, ...] = ()
+
+
+@dataclass(slots=True)
+class Cost:
+    lines: int = 0  # each one reached, whether or not its conditions pass
+    operations: int = 0  # the game's own count from 1.20.3 on
+    calls: int = 0
+    entity_data: int = 0  # times that a whole entity was serialised
+    entity_scans: int = 0
+    macro_calls: int = 0
+    macro_parses: int = 0
+
+
+ScoreKey = tuple[Actor | str, str]  # holder and objective
+
+
+class State:
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.version = world.version
+        self.rules = world.rules.packs
+        self.unloaded: set[ChunkPosition] = set()  # besides those that a save lacks
+        self.actors: list[Actor] = []
+        self.objectives: set[str] = set()
+        self.scores: dict[ScoreKey, int] = {}
+        self.storage: dict[str, Compound] = {}
+        self.tags: dict[tuple[str, str], dict[str, None]] = {}  # ordered sets, by kind and id
+        self.unknown_tags: set[str] = set()
+        self.said: list[str] = []
+        self.scheduled: dict[str, int] = {}  # ticks until each function runs
+        self.cost = Cost()
+
+    def enter(self, world: World) -> None:
+        """Move to another world of the same version, with an actor for each of its entities."""
+        self.world = world
+        for actor in list(self.actors):
+            self.kill(actor)
+        for entity in world.entities:
+            mode = entity.game_mode if entity.name == "minecraft:player" else None
+            size = entity.size(self.version)
+            self.actors.append(Actor(entity.name, entity.at, *size, game_mode=mode))
+
+    def summon(self, kind: str, position: Point) -> Actor:
+        x, y, z = map(float, position)
+        self.actors.append(Actor(kind, (x, y, z), *entity_size(kind, self.version)))
+        return self.actors[-1]
+
+    def kill(self, actor: Actor) -> None:
+        self.actors.remove(actor)
+        for objective in self.objectives:
+            self.scores.pop((actor, objective), None)
+
+    def block_at(self, position: Point) -> BlockState:
+        world = self.world
+        x, y, z = cell = cell_of(position)
+        if world.height and not world.height[0] <= y <= world.height[1]:
+            raise CommandFailedError
+        block = world[cell]
+        if (x >> 4, z >> 4) in self.unloaded or block is world.palette.states[UNKNOWN]:
+            raise CommandFailedError
+        return block
+
+
+def wrap(value: int, bits: int = 32) -> int:
+    half = 1 << bits - 1
+    return (value + half) % (2 * half) - half
+
+
+def truncate(value: float, bits: int = 32) -> int:
+    """Java's cast of a double to an int or a long."""
+    half = 1 << bits - 1
+    return math.trunc(max(-half, min(value, half - 1)))

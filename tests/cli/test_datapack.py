@@ -1,0 +1,65 @@
+import json
+
+import pytest
+
+from blockray.datapack.archive import read_pack
+from blockray.datapack.checks import scenes
+
+OLDEST = "--mc", "1.14.4"
+
+
+@pytest.fixture(autouse=True)
+def fewer_rays(monkeypatch):
+    monkeypatch.setitem(scenes.EFFORTS, "normal", scenes.EFFORTS["quick"])
+
+
+def test_it_verifies_what_it_wrote_and_then_what_was_changed(cli, tmp_path):
+    run = cli("datapack", *OLDEST, "-o", tmp_path / "rays", "--verify", "--json")
+    report = json.loads(run.out)
+    assert (run.status, report["written"], report["wrong"]) == (0, True, 0)
+    assert report["rays"] > 400
+    assert 6 < report["lines_per_air_cell"] <= 7 < 85 < report["lines_per_ray"]
+
+    cube = tmp_path / "rays/data/mrcd/functions/private/cell/up/cube.mcfunction"
+    cube.write_bytes(cube.read_bytes().replace(b"y_plus", b"y_minus"))
+    run = cli("datapack", *OLDEST, "-o", tmp_path / "rays", "--verify")
+    assert run.status == 1
+    assert "checked as it stands" in run.out
+    assert "touch_y_minus" in run.out
+
+
+def test_custom_shapes_come_from_a_file_and_a_model(cli, tmp_path):
+    blocks, model = tmp_path / "blocks.toml", tmp_path / "a=b.json"
+    blocks.write_text('["barrier"]\noutline = [[0, 0, 0, 1, 0.123, 1]]', encoding="utf-8")
+    faces = {face: {"texture": "#a"} for face in ("up", "down", "north", "south", "east", "west")}
+    element = {"from": [3, 0, 3], "to": [13, 23, 13], "faces": faces}
+    model.write_text(json.dumps({"elements": [element], "textures": {"a": "a"}}), encoding="utf-8")
+    run = cli(
+        *("datapack", *OLDEST, "-o", tmp_path / "rays.zip", "--verify", "--fluids"),
+        *("--blocks", blocks, "--model", f"note_block[note=1]={model}", "--through", "glass"),
+    )
+    assert run.status == 0
+    assert "cell (0, 1, 0) is minecraft:note_block[instrument=harp,note=1," in run.out
+    assert "0 wrong" in run.out
+    assert "each air cell" in run.out
+    files = read_pack(tmp_path / "rays.zip")
+    assert any(f" {123 * 16 - 8000}\n" in text for text in files.values())
+    air = json.loads(files["data/mrcd/tags/blocks/air_like.json"])["values"]
+    assert "minecraft:glass" in air
+    assert "minecraft:water" not in air
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("--mc", "1.12.2"),
+        ("--namespace", "a b"),
+        (*OLDEST, "--through", "sculk"),
+        ("--model", "chair.obj"),
+        ("--blocks", "absent.toml"),
+    ],
+)
+def test_bad_input_writes_nothing(cli, tmp_path, arguments):
+    run = cli("datapack", "-o", tmp_path / "rays", *arguments)
+    assert (run.status, list(tmp_path.iterdir())) == (2, [])
+    assert run.err.startswith("error: ")

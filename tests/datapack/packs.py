@@ -1,0 +1,18 @@
+"""Packs and loaded servers that tests share, since each takes a second to make."""
+
+from functools import cache
+
+import blockray as br
+from blockray.datapack.checks.caster import Caster
+from blockray.datapack.interpreter.machine import Machine
+
+RELEASES = ("1.14.4", "1.16.5", "1.20.4", "1.21.11", "26.3")
+
+
+@cache
+def pack_for(mc):
+    return br.ray_pack(mc)
+
+
+def caster_for(pack, world=None):
+    return Caster(Machine(world or br.World(pack.version), pack.files), pack.namespace)

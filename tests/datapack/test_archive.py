@@ -1,0 +1,61 @@
+import json
+
+import pytest
+
+from blockray.datapack.archive import read_pack, write_pack
+from blockray.errors import FileError
+
+LOAD = "data/minecraft/tags/function/load.json"
+FILES = {
+    "pack.mcmeta": "{}",
+    "data/mrcd/function/init.mcfunction": "say 1\n",
+    LOAD: json.dumps({"values": ["mrcd:init"]}),
+}
+
+
+@pytest.mark.parametrize("name", ["pack", "pack.zip"])
+def test_an_existing_pack_is_replaced_only_by_force(tmp_path, name):
+    stale = {**FILES, "data/mrcd/function/stale.mcfunction": "say 2\n"}
+    write_pack(tmp_path / name, stale, force=False)
+    with pytest.raises(FileError, match="--force"):
+        write_pack(tmp_path / name, FILES, force=False)
+    assert read_pack(tmp_path / name) == stale
+    write_pack(tmp_path / name, FILES, force=True)
+    assert read_pack(tmp_path / name) == FILES
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+def test_force_keeps_what_the_user_added_beside_the_namespace(tmp_path):
+    own = {"data/mine/function/go.mcfunction": "say 3\n"}
+    write_pack(tmp_path, FILES | own | {LOAD: '{"values": ["mine:go", "mrcd:init"]}'}, force=False)
+    write_pack(tmp_path, FILES, force=True)
+    found = read_pack(tmp_path)
+    assert found.items() >= own.items()
+    assert json.loads(found[LOAD]) == {"values": ["mine:go", "mrcd:init"]}
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [(".", "not a data pack"), ("level.dat", "is a file"), ("no/pack", "does not exist")],
+)
+def test_other_things_are_never_replaced(tmp_path, name, message):
+    (tmp_path / "level.dat").write_bytes(b"precious")
+    with pytest.raises(FileError, match=message):
+        write_pack(tmp_path / name, FILES, force=True)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"precious"]
+
+
+def test_a_pack_saved_on_windows_reads_the_same(tmp_path):
+    write_pack(tmp_path, FILES, force=False)
+    (tmp_path / "data/mrcd/function/init.mcfunction").write_bytes(b"\xef\xbb\xbfsay 1\r\n")
+    assert read_pack(tmp_path) == FILES
+
+
+def test_what_is_not_a_pack_is_refused(tmp_path):
+    (tmp_path / "text.zip").write_bytes(b"text")
+    write_pack(tmp_path / "cut.zip", {"pack.mcmeta": "{}" * 999}, force=False)
+    whole = (tmp_path / "cut.zip").read_bytes()
+    (tmp_path / "cut.zip").write_bytes(whole[:41] + b"\xff" * 8 + whole[49:])
+    for name, message in ((".", "no pack.mcmeta"), ("text.zip", "zip"), ("cut.zip", "zip")):
+        with pytest.raises(FileError, match=message):
+            read_pack(tmp_path / name)

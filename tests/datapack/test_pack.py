@@ -1,0 +1,192 @@
+import json
+import re
+import zipfile
+from pathlib import Path
+
+import mecha
+import numpy as np
+import pytest
+
+import blockray as br
+from blockray.datapack.archive import read_pack
+from blockray.datapack.checks.caster import Ray
+from blockray.datapack.recipe import MAX_PACK_BOXES
+from tests.datapack.packs import RELEASES, caster_for, pack_for
+
+OLDEST = "1.14.4"
+MECHA_RELEASES = sorted(
+    path.stem.replace("_", ".")
+    for path in (Path(mecha.__file__).parent / "resources").glob("*.json")
+    if re.fullmatch(r"\d+_\d+(_\d+)?", path.stem)
+)
+
+
+def first_hit(pack, block, start, end, *tags):
+    world = br.World(pack.version)
+    world[0, 64, 0] = block
+    return caster_for(pack, world).cast(Ray.between(start, end, *tags)).point
+
+
+def fall_on(pack, block):
+    return first_hit(pack, block, (0.5, 67, 0.5), (0.5, 60, 0.5))[1]
+
+
+@pytest.mark.parametrize("mc", RELEASES)
+def test_no_ray_is_wrong(mc):
+    result = pack_for(mc).verify(effort="quick", seed=RELEASES.index(mc))
+    assert (result.faults, result.passed) == ((), True)
+    assert result.rays > 400
+    assert result.grazing < result.rays / 30
+
+
+def test_no_ray_is_wrong_with_every_option():
+    overhanging = br.CustomBlock("stone", collision=[[-0.9, 0.1, 0.2, 1.9, 0.3, 0.4]])
+    pack = br.ray_pack(
+        "1.17",
+        namespace="my.r-1",
+        shapes="collision",
+        fluids="any",
+        through="*_stairs[half=top], glass",
+        blocks=[overhanging],
+        players=True,
+    )
+    assert pack.verify(effort="quick").faults == ()
+    assert not any("mrcd" in path + text for path, text in pack.files.items())
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("init.mcfunction", "3129871 mrcd_system 3129871", "3129871 mrcd_system 3129873"),
+        ("blocks/pnp_up.mcfunction", "moment_xy mrcd_system +=", "moment_xy mrcd_system -="),
+        ("west/cube.mcfunction", "x_minus", "x_plus"),
+        ("shape/7.mcfunction", "players set", "player set"),
+        ("air_like.json", "minecraft:cave_air", "minecraft:light"),
+        ("pack.mcmeta", "4\n", "5\n"),
+    ],
+)
+def test_a_corrupted_pack_fails(file, old, new, tmp_path):
+    pack = br.ray_pack(OLDEST)
+    (path,) = (p for p in pack.files if p.endswith(file) and "lookup" not in p)
+    assert old in pack.files[path]
+    pack.files = {**pack.files, path: pack.files[path].replace(old, new)}
+    pack.save(tmp_path / "bad.zip")
+    result = pack_for(OLDEST).verify(tmp_path / "bad.zip", effort="quick")
+    assert result.wrong > 0
+    assert result.faults
+
+
+@pytest.mark.parametrize("release", MECHA_RELEASES)
+def test_mecha_parses_it(release):
+    mc = {"1.14": OLDEST}.get(release, release)
+    parser = mecha.Mecha(version=release)
+    texts = [text for path, text in pack_for(mc).files.items() if path.endswith(".mcfunction")]
+    # mecha is slow, so it sees one line of each form.
+    forms = {re.sub(r"\d+|#ray\.\w+", "", line): line for t in texts for line in t.splitlines()}
+    assert len(parser.parse("\n".join(forms.values())).commands) == len(forms)
+
+
+@pytest.mark.parametrize(
+    ("mc", "stated", "ending"),
+    [
+        ("1.14.4", {"pack_format": 4}, "s"),
+        ("1.16.5", {"pack_format": 6}, "s"),
+        ("1.20.4", {"pack_format": 26}, "s"),
+        ("1.21", {"pack_format": 48}, ""),
+        ("1.21.11", {"min_format": [94, 1], "max_format": [94, 1]}, ""),
+        ("26.3", {"min_format": [121, 0], "max_format": [121, 0]}, ""),
+    ],
+)
+def test_format_and_folders(mc, stated, ending):
+    files = pack_for(mc).files
+    metadata = json.loads(files["pack.mcmeta"])["pack"]
+    assert metadata == {"description": metadata["description"], **stated}
+    assert files.keys() >= {
+        f"data/minecraft/tags/function{ending}/load.json",
+        f"data/mrcd/function{ending}/generic/start.mcfunction",
+        f"data/mrcd/tags/block{ending}/player_can_pass.json",
+        f"data/mrcd/tags/entity_type{ending}/ignore.json",
+    }
+
+
+def test_users_can_add_players_and_blocks_to_the_tags():
+    pack = br.ray_pack(OLDEST)
+    pack.files = dict(pack.files)
+    for tag, name in (("entity_types/target", "player"), ("blocks/player_can_pass", "glass")):
+        path = f"data/mrcd/tags/{tag}.json"
+        pack.files[path] = pack.files[path].replace("[", f'["minecraft:{name}",')
+    world = br.World(OLDEST)
+    world[2, 64, 0] = "glass"
+    world.entities.append(br.Entity("player", (5, 64, 0.5)))
+    ray = Ray.between((0, 64.5, 0.5), (9, 64.5, 0.5), "entity", "bullet")
+    assert caster_for(pack, world).cast(ray).victims == {0}
+
+
+def test_fluids_stop_a_ray_only_when_asked():
+    assert fall_on(pack_for(OLDEST), "water") == 60
+    sources = br.ray_pack(OLDEST, fluids="source")
+    assert fall_on(sources, "water") == pytest.approx(64 + 8 / 9, abs=1e-4)
+    assert fall_on(sources, "kelp") == pytest.approx(64 + 8 / 9, abs=1e-4)
+    assert fall_on(sources, "lava[level=3]") == 60
+
+
+def test_hitboxes_are_bound_to_states():
+    low, high = np.array([[0, 0, 0, 1, 0.25, 1]]), np.array([[0, 0, 0, 1, 0.75, 1]])
+    hitboxes = {
+        "barrier": low,
+        "note_block[note=3,powered=false]": {(0, 1, 0): high, (0, 0, 0): low},
+    }
+    pack = br.ray_pack(OLDEST, hitboxes=hitboxes)
+    assert list(pack.bindings.values()) == [(0, 0, 0), (0, 1, 0)]
+    blocks = ["barrier", *pack.bindings, "note_block[note=4]"]
+    assert [fall_on(pack, block) for block in blocks] == pytest.approx([64.25, 64.25, 64.75, 65])
+
+
+def test_the_dearest_custom_shapes_do_not_reach_the_command_limit():
+    slats = [[i / 64, 0, 0, i / 64 + 0.01, 0.9, 0.1] for i in range(MAX_PACK_BOXES)]
+    world = br.World("1.20.4")
+    world.fill((0, 64, 0), (60, 64, 0), "barrier")
+    caster = caster_for(br.ray_pack("1.20.4", hitboxes={"barrier": slats}), world)
+    assert caster.cast(Ray.between((-1, 64.1, 0.5), (60, 64.2, 0.6))).tags == {"command_limit"}
+    assert not caster.machine.reached_limit
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"mc": "1.14.3"}, "from 1.14.4 to"),
+        ({"mc": "1.99"}, "unknown Minecraft version"),
+        *(({"namespace": name}, "cannot be a namespace") for name in ("", "My", "..", "a/b", "é")),
+        ({"namespace": "a\nop me"}, "cannot be a namespace"),
+        ({"namespace": "a\n"}, "cannot be a namespace"),
+        ({"namespace": "minecraft"}, "reserved"),
+        ({"namespace": "con"}, "reserved"),
+        ({"namespace": "ten_letter"}, "at most 9 characters"),
+        ({"shapes": "visual"}, "kind of shapes"),
+        ({"fluids": "all"}, "fluid mode"),
+        ({"through": "glass, sculk"}, "exists from 1.19 on"),
+        ({"through": "*_candle"}, "no block of Minecraft 1.14.4"),
+        ({"through": "mymod:pipe"}, "no block of Minecraft 1.14.4"),
+        ({"through": "glass\nop me"}, "not a block state"),
+        ({"blocks": [br.CustomBlock("sculk", outline="empty")]}, "exists from 1.19 on"),
+        ({"blocks": [br.CustomBlock("mymod:pipe", outline="empty")]}, "would not load"),
+        ({"blocks": ["stone"]}, "br.CustomBlock"),
+        ({"hitboxes": {"stone] run op me": "full"}}, "not a block state"),
+        ({"hitboxes": {"stone": [[0, 0, 0, 1, 1, 1]] * 65}}, "at most 64"),
+        ({"hitboxes": {"stone": {(0, 0, 0): "full", (1, 0, 0): "full"}}}, "a state of its own"),
+        ({"hitboxes": {(0, 0, 0): "full"}}, "must map block states"),
+    ],
+)
+def test_bad_input_is_refused(options, message):
+    with pytest.raises(br.BlockrayError, match=message):
+        br.ray_pack(**{"mc": OLDEST, **options})
+
+
+def test_a_zip_is_reproducible_and_equals_the_folder(tmp_path):
+    pack_for(OLDEST).save(tmp_path / "a.zip")
+    br.ray_pack(OLDEST).save(tmp_path / "b.ZIP")
+    pack_for(OLDEST).save(tmp_path / "folder")
+    assert (tmp_path / "a.zip").read_bytes() == (tmp_path / "b.ZIP").read_bytes()
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        assert {entry.date_time for entry in archive.infolist()} == {(1980, 1, 1, 0, 0, 0)}
+    assert read_pack(tmp_path / "a.zip") == read_pack(tmp_path / "folder") == pack_for(OLDEST).files
