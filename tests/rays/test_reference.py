@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import blockray as br
 from tests.rays.scenes import assert_matches_reference, awkward_rays, clutter
 
-VERSIONS = ["1.13.2", "1.14.4", "26.1"]
+VERSIONS = ["1.8.9", "1.12.2", "1.13.2", "1.14.4", "26.1"]
 PLACES = [(0, 0, 0), (29_999_984, 64, -29_999_984), (-29_999_990, -48, 29_999_990)]
 MODES = [("outline", "none"), ("collision", "source"), ("outline", "any")]
 

@@ -20,6 +20,7 @@ from blockray.rays.clipping import (
     squared_distance,
     touch_box,
 )
+from blockray.rays.inlining import inlined_kernel
 from blockray.rays.shapes import (
     BASE_PLATE_BOX,
     CUBE_BOX,
@@ -90,7 +91,7 @@ def shape_offset(shapes: Shapes, state: int, x: int, z: int) -> Point:
     return dx, 0.0, dz
 
 
-@kernel
+@inlined_kernel
 def _clip(
     shapes: Shapes, rows: tuple[int, int], offset: Point, origin: Point, a: Point, b: Point
 ) -> Contact:
@@ -122,7 +123,7 @@ def _clip_six_faces(
     return Contact(face, point, False)
 
 
-@kernel
+@inlined_kernel
 def _clip_rows(
     shapes: Shapes, rows: tuple[int, int], offset: Point, cell: Cell, a: Point, b: Point
 ) -> Contact:
@@ -139,7 +140,7 @@ def _is_nearer(contact: Contact, other: Contact, a: Point) -> bool:
     return squared_distance(contact.point, a) < squared_distance(other.point, a)
 
 
-@kernel
+@inlined_kernel
 def clip_cell(
     grid: Grid, shapes: Shapes, state: int, cell: Cell, a: Point, b: Point, mover: Mover
 ) -> Stop:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blockray.jit import kernel
+from blockray.rays.inlining import inlined_kernel
 from blockray.world.coordinates import Point
 
 NO_FACE = -1
@@ -81,7 +82,7 @@ def _within(low: float, value: float, high: float) -> bool:
     return (low - EPSILON < value) & (value < high + EPSILON)
 
 
-@kernel
+@inlined_kernel
 def enter_box(box: Corners, a: Point, d: Point, best: float, face: int) -> tuple[float, int]:
     """The share of the ray and the face at which it enters a box, if that is before `best`."""
     low, high = box

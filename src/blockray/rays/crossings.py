@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from blockray.jit import kernel
 from blockray.rays.clipping import EPSILON
+from blockray.rays.inlining import inlined_kernel
 from blockray.world.coordinates import Cell
 from blockray.world.palette import AIR
 
@@ -86,7 +87,7 @@ def _estimated(series: Series) -> Estimate:
     return Estimate(series.cell, series.step, int(crossing * WHOLE_RAY), int(interval * WHOLE_RAY))
 
 
-@kernel
+@inlined_kernel
 def estimated(series: AllSeries) -> Estimates:
     return _estimated(series[0]), _estimated(series[1]), _estimated(series[2])
 
@@ -102,7 +103,7 @@ def _jumped(axis: Estimate, until: int) -> Estimate:
     return _after(axis, max(math.ceil((until - axis.crossing) / axis.interval), 0))
 
 
-@kernel
+@inlined_kernel
 def jumped(axes: Estimates, until: int) -> Estimates:
     """After all crossings before `until`, which must be CLOSE before any cell that matters."""
     return _jumped(axes[0], until), _jumped(axes[1], until), _jumped(axes[2], until)
@@ -117,7 +118,7 @@ def _reaches(axis: Estimate, low: int, high: int) -> int:
     return _after(axis, steps - 1).crossing if steps else 0
 
 
-@kernel
+@inlined_kernel
 def reaches_box(axes: Estimates, box: tuple[int, int, int, int, int, int]) -> int:
     """A crossing before which the ray is not in a box of cells."""
     x, y, z = axes
@@ -131,7 +132,7 @@ def _room(axis: Estimate) -> int:
     return (axis.cell ^ ~(axis.step >> 1)) & 15
 
 
-@kernel
+@inlined_kernel
 def leaves_section(axes: Estimates) -> int:
     x, y, z = axes
     return min(
@@ -149,7 +150,7 @@ def _either(condition: bool, this: int, that: int) -> int:
     return this if condition else that
 
 
-@kernel
+@inlined_kernel
 def skim(
     cells: NDArray[np.uint16], slot: int, axes: Estimates, last: int
 ) -> tuple[bool, Estimates]:
@@ -183,7 +184,7 @@ def skim(
     return arrived, (_after(x, abs(i)), _after(y, abs(j)), _after(z, abs(k)))
 
 
-@kernel
+@inlined_kernel
 def sure_step(axes: Estimates) -> tuple[bool, Estimates]:
     """False if it is a close call, or close to the ray's end."""
     x, y, z = axes

@@ -28,6 +28,7 @@ from blockray.rays.crossings import (
     skim,
     sure_step,
 )
+from blockray.rays.inlining import inlined_kernel
 from blockray.rays.shapes import Mover, Shapes
 from blockray.world.coordinates import Cell, Point
 from blockray.world.grid import AIR_SLOT, FAR, UNLOADED, Grid
@@ -38,7 +39,7 @@ FROM_THE_START = (FAR, FAR, FAR)
 OLD_WALK_STEPS = 201
 
 
-@kernel
+@inlined_kernel
 def _walk(grid: Grid, shapes: Shapes, a: Point, b: Point, mover: Mover, resume: Cell) -> Stop:
     clear = Stop(CLEAR, resume, AIR, NO_FACE, b)
     if a == b:
@@ -133,7 +134,7 @@ def _old_walk(grid: Grid, shapes: Shapes, a: Point, b: Point, mover: Mover, resu
     return Stop(CLEAR, goal, AIR, NO_FACE, b)
 
 
-@kernel
+@inlined_kernel
 def trace(grid: Grid, shapes: Shapes, a: Point, b: Point, mover: Mover, resume: Cell) -> Stop:
     """Where the segment from a to b stops. Both must be finite, and within the limits of `cast`.
 
