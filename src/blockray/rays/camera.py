@@ -22,7 +22,6 @@ from blockray.world.entity import Entity
 from blockray.world.world import World
 
 MAX_IMAGE_SIDE = 8192
-ISOMETRIC_PITCH = math.degrees(math.atan(math.sqrt(0.5)))
 _AT_THE_START = 1e-12  # as a probe: in the cell that a ray heads into, if it starts on a face
 
 
@@ -99,12 +98,14 @@ class Camera:
         )
         return Frame(*(getattr(hits, item.name) for item in fields(Hits)), camera=self)
 
-    def rays(self, rows: slice = slice(None)) -> tuple[Points, Points]:
-        """The start and end of the ray through each pixel's centre: (height, width, 3) each."""
+    def rays(
+        self, rows: slice = slice(None), within: tuple[float, float] = (0.5, 0.5)
+    ) -> tuple[Points, Points]:
+        """The start and end of each pixel's ray, by default at its centre: (height, width, 3)."""
         width, height = self.size
         right, up, forward = self._axes
-        across = (np.arange(width) + 0.5 - width / 2) / self._zoom
-        above = (height / 2 - 0.5 - np.arange(height)[rows, None]) / self._zoom
+        across = (np.arange(width) + within[0] - width / 2) / self._zoom
+        above = (height / 2 - within[1] - np.arange(height)[rows, None]) / self._zoom
         aside = across[:, None] * right + above[..., None] * up
         if self.span is not None:
             aside += self.eye

@@ -1,0 +1,86 @@
+"""Where someone stands and looks, from numbers or from the text that F3+C copies."""
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from blockray.cli import options
+from blockray.errors import InputError
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from blockray.world.coordinates import Point
+    from blockray.world.world import World
+
+Yaw = Annotated[
+    float | None, typer.Option(metavar="DEGREES", help="0 faces south, 90 west, 180 north.")
+]
+Pitch = Annotated[float | None, typer.Option(metavar="DEGREES", help="0 is level, 90 faces down.")]
+Shapes = Annotated[
+    str, typer.Option(metavar="outline|collision", help="What the cursor hits, or what arrows hit.")
+]
+Fluids = Annotated[str, typer.Option(metavar="none|source|any", help="The fluids that stop a ray.")]
+
+_COPIED = re.compile(r"/?(?:execute in (\S+) run )?(?:tp|teleport) \S+ (\S+ \S+ \S+) (\S+) (\S+)")
+
+
+@dataclass(frozen=True)
+class Pose:
+    point: "Point"
+    is_feet: bool = False  # as F3+C gives it
+    yaw: float | None = None
+    pitch: float | None = None
+    dimension: str | None = None
+
+    @classmethod
+    def parse(cls, typed: str, option: str) -> "Pose":
+        text = " ".join(typed.replace("−", "-").split()).strip("\"'\ufeff")
+        if not re.match(r"/|execute|tp|teleport", text):
+            return cls(options.parse_point(text, option))
+        match = _COPIED.fullmatch(text)
+        try:
+            if match:
+                feet = options.parse_point(match[2], option)
+                return cls(feet, True, float(match[3]), float(match[4]), match[1])
+        except ValueError:
+            pass
+        raise InputError(
+            f"{option}: {text!r} is not what F3+C copies; give all of it, in quotes, like "
+            '"/execute in minecraft:overworld run tp @s 0.5 64 0.5 90 10"'
+        )
+
+    def eye(self, world: "World") -> "Point":
+        from blockray.game.entities import entity_size
+
+        x, y, z = self.point
+        return x, y + self.is_feet * entity_size("player", world.version).eye_height, z
+
+    def angles(self, yaw: float | None, pitch: float | None) -> tuple[float, float]:
+        """Those given, or else its own, or else 0."""
+        return (
+            self.yaw or 0.0 if yaw is None else yaw,
+            self.pitch or 0.0 if pitch is None else pitch,
+        )
+
+
+@dataclass
+class WorldOptions:
+    path: options.WorldPath
+    mc: options.Mc = None
+    dimension: options.Dimension = None
+    origin: options.Origin = None
+    blocks: options.Blocks = None
+    surround: options.Surround = None
+
+    def open(self, pose: Pose | None) -> "World":
+        """A save opens in the dimension that F3+C names."""
+        dimension = self.dimension or (pose.dimension if pose and _is_save(self.path) else None)
+        rest = self.origin, self.blocks, self.surround
+        return options.load_world(self.path, self.mc, dimension, *rest)
+
+
+def _is_save(path: "Path") -> bool:
+    return path.is_dir() or path.name == "level.dat"
