@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from blockray.cli import output
 from blockray.errors import InputError, LimitError
 
 if TYPE_CHECKING:
@@ -73,6 +74,14 @@ Master = Annotated[
         rich_help_panel=_CELLS,
     ),
 ]
+Overhang = Annotated[
+    float,
+    typer.Option(
+        metavar="BLOCKS",
+        help="Use no cell that the model only pokes into by this much.",
+        rich_help_panel=_CELLS,
+    ),
+]
 Compat = Annotated[
     str | None,
     typer.Option(
@@ -94,10 +103,11 @@ def load_states(
     cells: Path | None,
     box: tuple[int, int, int, int, int, int] | None,
     master: tuple[int, int, int] | None,
+    overhang: float,
     compat: str | None,
 ) -> "dict[str, Pieces]":
     """The pieces of the variant asked for, or else of every state of the block."""
-    from blockray.models.cells import MAX_LISTED_CELLS
+    from blockray.models.mesh import MAX_LISTED_CELLS
     from blockray.models.model import Model
     from blockray.models.opening import open_model
     from blockray.models.splitting import split
@@ -119,9 +129,17 @@ def load_states(
     first = read(variant)
     states = [""] if variant else states_of(first)
     models = {state: read(state) if state else first for state in states}
-    return split_states(
-        models, lambda model: split(model, cells=cells or boxed, master=master, compat=compat)
-    )
+
+    def cut(model: Model) -> "Pieces":
+        return split(model, cells=cells or boxed, master=master, overhang=overhang, compat=compat)
+
+    pieces = split_states(models, cut)
+    if not compat and (grazed := next(iter(pieces.values())).grazed(1 / 16)):
+        output.note(
+            f"The model only pokes into {counted(len(grazed), 'cell')}, by 1/16 or less. "
+            "To do without such blocks, pass --overhang 0.0625"
+        )
+    return pieces
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

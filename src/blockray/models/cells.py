@@ -7,10 +7,9 @@ from typing import TypeVar
 import numpy as np
 
 from blockray.errors import InputError, LimitError
-from blockray.models.mesh import MAX_COORDINATE, Cell, Integers
+from blockray.jit import kernel
+from blockray.models.mesh import MAX_COORDINATE, MAX_LISTED_CELLS, Cell, Integers
 from blockray.world.coordinates import as_cell
-
-MAX_LISTED_CELLS = 8192
 
 _Value = TypeVar("_Value")
 
@@ -44,7 +43,7 @@ class ByCell(Mapping[Cell, _Value]):
 
 
 def as_cells(cells: Integers) -> list[Cell]:
-    return [(x, y, z) for x, y, z in cells.tolist()]
+    return list(zip(*cells.T.tolist(), strict=True))
 
 
 def checked_cells(cells: Iterable[Iterable[int]]) -> list[Cell]:
@@ -63,10 +62,22 @@ def checked_cells(cells: Iterable[Iterable[int]]) -> list[Cell]:
 
 def nearest(cells: Integers, listed: Integers) -> Integers:
     """For each cell, the index of the nearest listed one. A tie goes to the earlier."""
-    lengths = (listed * listed).sum(axis=1)
-    step = max(1, (1 << 21) // len(listed))
-    chunks = (cells[start : start + step] for start in range(0, len(cells) or 1, step))
-    return np.concatenate([(lengths - 2 * chunk @ listed.T).argmin(axis=1) for chunk in chunks])
+    found = np.empty(len(cells), np.int64)
+    _find_nearest(
+        np.array(cells, np.int64, order="C"), np.array(listed, np.int64, order="C"), found
+    )
+    return found
+
+
+@kernel
+def _find_nearest(cells: Integers, listed: Integers, found: Integers) -> None:
+    for i in range(len(cells)):
+        x, y, z = cells[i, 0], cells[i, 1], cells[i, 2]
+        least = np.iinfo(np.int64).max
+        for j in range(len(listed)):
+            distance = (listed[j, 0] - x) ** 2 + (listed[j, 1] - y) ** 2 + (listed[j, 2] - z) ** 2
+            if distance < least:
+                least, found[i] = distance, j
 
 
 def in_ie_order(cells: Integers) -> Integers:

@@ -47,6 +47,21 @@ def new_scratch() -> Scratch:
 
 
 @kernel
+def find_bounds(quads: Floats, limit: float, ends: Floats) -> bool:
+    """Write the lowest and the highest point. Returns whether every number is within `limit`."""
+    for index in range(len(quads)):
+        for corner in range(4):
+            for axis in range(3):
+                value = quads[index, corner, axis]
+                if not abs(value) <= limit:
+                    return False
+                is_first = index == 0 and corner == 0
+                ends[0, axis] = value if is_first else min(ends[0, axis], value)
+                ends[1, axis] = value if is_first else max(ends[1, axis], value)
+    return True
+
+
+@kernel
 def _cross(p: Floats, a: int, b: int, c: int) -> tuple[float, float, float]:
     """Twice the vector area of the triangle with these corners."""
     ux, uy, uz = p[b, 0] - p[a, 0], p[b, 1] - p[a, 1], p[b, 2] - p[a, 2]
@@ -114,6 +129,12 @@ def _lowest_slab(low: float, epsilon: float) -> int:
 
 
 @kernel
+def _around(row: int, size: int) -> int:
+    """As `row % size` for a neighbouring corner, without the cost of a division."""
+    return size - 1 if row < 0 else 0 if row == size else row
+
+
+@kernel
 def _append(scratch: Scratch, target: int, source: int, a: int, b: int, weight: float) -> None:
     """Add to a polygon the point that is `weight` of the way from corner a to corner b."""
     rows, row = scratch.polygons, scratch.sizes[target]
@@ -155,15 +176,15 @@ def _peel(scratch: Scratch, level: int, epsilon: float, behind: bool) -> int:
     # One chord divides the polygon, however many corners are on the plane. So the pieces never
     # overlap, and no point is ever extrapolated.
     first, last = top, top
-    while polygon[(first - 1) % size, axis] - plane >= -epsilon:
-        first = (first - 1) % size
-    while polygon[(last + 1) % size, axis] - plane >= -epsilon:
-        last = (last + 1) % size
+    while polygon[_around(first - 1, size), axis] - plane >= -epsilon:
+        first = _around(first - 1, size)
+    while polygon[_around(last + 1, size), axis] - plane >= -epsilon:
+        last = _around(last + 1, size)
     scratch.sizes[level + 1] = scratch.sizes[_SPARE] = 0
     for row in range(size):
-        is_upper = (row - first) % size <= (last - first) % size
+        is_upper = first <= row <= last if first <= last else not last < row < first
         _append(scratch, _SPARE if is_upper else level + 1, level, row, row, 0.0)
-        following = (row + 1) % size
+        following = _around(row + 1, size)
         if row == last or following == first:
             upper, lower = (row, following) if is_upper else (following, row)
             height = polygon[upper, axis] - plane

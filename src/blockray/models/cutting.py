@@ -1,12 +1,13 @@
-"""A mesh cut along the grid, with its pieces sorted by the cell that owns them."""
+"""A mesh cut along the grid, with its pieces grouped by the cell that owns them."""
 
-from collections.abc import Callable
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from blockray.errors import InputError, LimitError
-from blockray.models.clipping import EPSILON, Destination, Quads, cut, new_scratch
+from blockray.models.cells import nearest
+from blockray.models.clipping import EPSILON, Destination, Quads, cut, find_bounds, new_scratch
 from blockray.models.mesh import MAX_COORDINATE, MAX_QUADS, Floats, Integers, Mesh
 
 MAX_CELLS = 65_536  # in the box around a model
@@ -14,7 +15,7 @@ MAX_CELLS = 65_536  # in the box around a model
 
 class Cut(NamedTuple):
     mesh: Mesh  # each quad relative to its own cell
-    cells: Integers  # (C, 3), sorted
+    cells: Integers  # (C, 3)
     ends: Integers  # (C,) where each cell's quads end
     sources: Integers  # (N,) the quad that each came from
 
@@ -30,19 +31,18 @@ def kernel_quads(quads: Floats, uvs: Floats, normals: Floats) -> Quads:
 
 def grid_around(quads: Floats, name: str, limit: int = MAX_CELLS) -> tuple[Integers, Integers]:
     """The lowest cell and the shape of a box of cells that holds every piece."""
-    low, high = np.zeros(3), np.zeros(3)
-    for axis in range(3 if len(quads) else 0):  # several times faster than one call with axis=
-        low[axis], high[axis] = quads[..., axis].min(), quads[..., axis].max()
-    if not np.abs([low, high]).max() <= MAX_COORDINATE:
+    ends = np.zeros((2, 3))
+    if not find_bounds(np.require(quads, np.float64, ["C", "W"]), MAX_COORDINATE, ends):
         raise InputError(f"{name}: has a vertex that is not finite, or is too far out")
-    x, y, z = np.maximum(np.ceil(high - EPSILON) - np.floor(low + EPSILON), 1)
+    spans = ends.T.tolist()
+    x, y, z = (max(math.ceil(b - EPSILON) - math.floor(a + EPSILON), 1) for a, b in spans)
     if x * y * z > limit:
         raise LimitError(
-            f"{name}: spans {x:.0f} × {y:.0f} × {z:.0f} blocks, more than the limit of {limit:,} "
+            f"{name}: spans {x} × {y} × {z} blocks, more than the limit of {limit:,} "
             "cells. If the model is in sixteenths, pass --scale 0.0625 (scale=1/16)"
         )
-    corner = np.floor(low - 2 * EPSILON).astype(np.int64)
-    return corner, np.floor(high + 2 * EPSILON).astype(np.int64) + 1 - corner
+    corner = np.array([math.floor(low - 2 * EPSILON) for low, _ in spans])
+    return corner, np.array([math.floor(high + 2 * EPSILON) + 1 for _, high in spans]) - corner
 
 
 def cut_mesh(
@@ -50,28 +50,30 @@ def cut_mesh(
     name: str,
     *,
     like_ie: bool = False,
-    owners: Callable[[Integers], Integers] | None = None,
+    listed: Integers | None = None,
 ) -> Cut:
-    """`owners` maps the (N, 3) cells that hold geometry to the cells that are to own it."""
+    """If cells are `listed`, what lies in any other goes to the nearest of them."""
     quads = kernel_quads(mesh.quads, mesh.uvs, mesh.normals)
     corner, shape = grid_around(quads.positions, name)
     scratch = new_scratch()
-    counts = np.zeros(shape.prod(), np.int64)
+    counts = np.zeros(math.prod(shape.tolist()), np.int64)
     slots = np.arange(len(counts)).reshape(shape)
-    counting = _destination(corner, slots, counts, np.zeros((0, 3)), 0)
+    counting = _destination(corner, slots, counts, np.empty((0, 3)), 0)
     total = cut(quads, like_ie, MAX_QUADS, scratch, counting)
     if total > MAX_QUADS:
         raise LimitError(f"{name}: cutting it gives more than the limit of {MAX_QUADS:,} quads")
 
-    occupied = np.flatnonzero(counts)
-    cells = np.column_stack(np.unravel_index(occupied, shape)) + corner
-    rows = np.arange(len(cells))
-    if owners and total:
-        cells, rows = _distinct(owners(cells))
+    (occupied,) = counts.nonzero()
+    cells = np.array(np.unravel_index(occupied, slots.shape)).T + corner
+    sizes, rows = counts[occupied], np.arange(len(cells))
+    if listed is not None:
+        owners = nearest(cells, listed)
+        totals = np.bincount(owners, sizes, len(listed))
+        (used,) = totals.nonzero()
+        cells, sizes, rows = listed[used], totals[used].astype(np.int64), used.searchsorted(owners)
     slots.ravel()[occupied] = rows
-    sizes = np.bincount(rows, counts[occupied], len(cells)).astype(np.int64)
-    ends = np.cumsum(sizes)
-    out = _destination(corner, slots, ends - sizes, cells.astype(np.float64), total)
+    ends = sizes.cumsum()
+    out = _destination(corner, slots, ends - sizes, cells.astype(np.float64, order="C"), total)
     cut(quads, like_ie, MAX_QUADS, scratch, out)
     labels = mesh.material_index[out.sources], mesh.group_index[out.sources]
     return Cut(Mesh(*out.quads, *labels, mesh.materials, mesh.groups), cells, ends, out.sources)
@@ -82,13 +84,3 @@ def _destination(
 ) -> Destination:
     quads = Quads(np.empty((room, 4, 3)), np.empty((room, 4, 2)), np.empty((room, 4, 3)))
     return Destination(corner, slots, cursors, origins, quads, np.empty(room, np.int64))
-
-
-def _distinct(cells: Integers) -> tuple[Integers, Integers]:
-    """As np.unique by rows with the inverse, which takes longer than cutting a small model."""
-    order = np.lexsort(cells.T[::-1])
-    is_new = np.ones(len(cells), bool)
-    is_new[1:] = (cells[order[1:]] != cells[order[:-1]]).any(axis=1)
-    rows = np.empty(len(cells), np.int64)
-    rows[order] = np.cumsum(is_new) - 1
-    return cells[order[is_new]], rows

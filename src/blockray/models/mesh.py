@@ -14,6 +14,7 @@ Integers = NDArray[np.int64]
 Cell = tuple[int, int, int]
 
 MAX_QUADS = 8_000_000
+MAX_LISTED_CELLS = 8192
 MAX_COORDINATE = 1e7
 
 
@@ -29,7 +30,7 @@ class Material:
     shade: bool = True
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, slots=True)
 class Mesh:
     """Quads in blocks, counter-clockwise from the front, each drawn as triangles 012 and 023.
 

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from blockray.errors import InputError
+from blockray.errors import InputError, LimitError
 from blockray.game.custom import CustomBlock
 from blockray.models.fitting import Hitboxes
 from blockray.models.mesh import Cell
 from blockray.models.shapes import DEFAULT_RESISTANCE
+from blockray.models.splitting import MAX_STRUCTURE_VOLUME
 from blockray.world.coordinates import as_cell
 from blockray.world.world import World
 
@@ -34,12 +35,16 @@ def place(
     parts = shapes.turned(facing, bool(mirrored))
     blocks = [shapes.block(id, part, resistance) for part in parts]
     cells = np.array([part.offset for part in parts]) + master
+    if np.prod(np.ptp(cells, axis=0) + 1, dtype=float) > MAX_STRUCTURE_VOLUME:
+        raise LimitError(f"the multiblock spans more than {MAX_STRUCTURE_VOLUME:,} cells")
     ids = np.full(np.ptp(cells, axis=0) + 1, -1)
     ids[tuple((cells - cells.min(axis=0)).T)] = np.arange(len(parts))
     _check_id_is_free(world, id, blocks)
-    world.define(*blocks)
-    world.paste(ids.clip(0), [block.state for block in blocks], cells.min(axis=0), where=ids >= 0)
-    return {as_cell(cell): block.state for cell, block in zip(cells, blocks, strict=True)}
+    states = [block.state for block in blocks]
+    for target in (world.copy(), world):  # on a copy first, so that a refusal changes nothing
+        target.define(*blocks)
+        target.paste(ids.clip(0), states, cells.min(axis=0), where=ids >= 0)
+    return dict(zip(map(as_cell, cells), states, strict=True))
 
 
 def _check_id_is_free(world: World, name: str, blocks: list[CustomBlock]) -> None:

@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
+from numbers import Real
 from pathlib import Path
 
 import numpy as np
@@ -10,21 +12,21 @@ import numpy as np
 from blockray.errors import FileError, InputError, LimitError, unknown_name
 from blockray.files import PathLike
 from blockray.models.cells import (
-    MAX_LISTED_CELLS,
     ByCell,
     as_cells,
     best_master,
     checked_cells,
     in_ie_order,
-    nearest,
 )
+from blockray.models.clipping import EPSILON
 from blockray.models.cutting import cut_mesh
-from blockray.models.mesh import Cell, Integers, Mesh
+from blockray.models.mesh import MAX_LISTED_CELLS, Cell, Integers, Mesh, halves, unit
 from blockray.models.model import Model
 from blockray.models.turns import turn_mesh
 from blockray.models.voxels import enclosed_cells
 from blockray.world.coordinates import as_cell, box_size
 
+MAX_OVERHANG = 0.5
 MAX_STRUCTURE_VOLUME = 1 << 24
 
 
@@ -34,8 +36,7 @@ class Pieces(ByCell[Mesh]):
     def __init__(self, model: Model, listed: Integers | None, compat: str | None) -> None:
         """`listed` is in the model's unturned frame, and in the order that settles ties."""
         self.model, self.compat = model, compat
-        owners = None if listed is None else lambda cells: listed[nearest(cells, listed)]
-        mesh, cells, ends, _ = cut_mesh(model.mesh, model.name, like_ie=bool(compat), owners=owners)
+        mesh, cells, ends, _ = cut_mesh(model.mesh, model.name, like_ie=bool(compat), listed=listed)
         self.whole, self.listed = model.mesh, listed
         if any(model.rotation):
             turn = model.turn
@@ -65,6 +66,14 @@ class Pieces(ByCell[Mesh]):
     def area(self) -> float:
         return self._mesh.area
 
+    def grazed(self, depth: float) -> list[Cell]:
+        """The cells into which the model only pokes from next door, by at most `depth`."""
+        if self.listed is not None:
+            return []
+        poked = [cell for cell, piece in self.items() if _only_pokes_in(piece, depth + EPSILON)]
+        enclosed = set(as_cells(enclosed_cells(self.whole, self.model.name))) if poked else set()
+        return [cell for cell in poked if cell not in enclosed]
+
     def save(
         self,
         path: PathLike,
@@ -92,12 +101,14 @@ def split(
     *,
     cells: Iterable[Iterable[int]] | PathLike | None = None,
     master: Iterable[int] | None = None,
+    overhang: float = 0.0,
     compat: str | None = None,
 ) -> Pieces:
     """Cut a model along the block grid.
 
     `cells` lists the blocks, or names a structure file that holds them; what lies outside moves
-    to the nearest. By default they are the model's `split_parts`, or wherever it has geometry.
+    to the nearest. By default they are the model's `split_parts`, or wherever it has geometry,
+    leaving out cells into which it only pokes by up to `overhang` blocks.
     `master` is the one of `cells` that stands at the model's (0, 0, 0); in a structure file it is
     by default the one that lines the two up best. `compat="ie"` gives faces on a boundary, and
     ties, to the cells that Immersive Engineering gives them to.
@@ -105,6 +116,8 @@ def split(
     if not isinstance(model, Model):
         raise InputError(f"split takes what br.open_model returns, not {model!r}")
     check_compat(compat)
+    if not (isinstance(overhang, Real) and 0 <= float(overhang) <= MAX_OVERHANG):
+        raise InputError(f"the overhang is 0 to {MAX_OVERHANG:g} blocks, not {overhang!r}")
     if cells is None and master is not None:
         raise InputError("a master is one of the cells, so give them too, with --cells (cells=)")
     if isinstance(cells, str | os.PathLike):
@@ -112,11 +125,24 @@ def split(
         if master is None:
             master = best_master(cells, as_cells(cut_mesh(model.mesh, model.name).cells))
     if cells is None and model.cells is None:
-        return Pieces(model, None, compat)
-    listed = np.array(checked_cells((model.cells or ()) if cells is None else cells))
-    listed -= as_cell((0, 0, 0) if master is None else master, "the master")
-    ordered = in_ie_order(listed) if compat else listed[np.lexsort(listed.T[::-1])]
-    return Pieces(model, ordered, compat)
+        if not overhang:
+            return Pieces(model, None, compat)
+        unturned = Pieces(replace(model, rotation=(0, 0, 0)), None, None)
+        grazed = set(unturned.grazed(overhang))
+        cells = [cell for cell in unturned.cells if cell not in grazed] or [(0, 0, 0)]
+    listed = np.array(model.cells if cells is None else checked_cells(cells))
+    if master is not None:
+        listed -= as_cell(master, "the master")
+    listed = in_ie_order(listed) if compat else listed[np.lexsort(listed.T[::-1])]
+    return Pieces(model, listed, compat)
+
+
+def _only_pokes_in(piece: Mesh, depth: float) -> bool:
+    """Whether each quad hugs a side of the cell, and is not the skin of something inside."""
+    front = unit(np.add(*halves(piece.quads)))
+    by_low = (piece.quads.max(axis=1) <= depth) & (front > -0.5)
+    by_high = (piece.quads.min(axis=1) >= 1 - depth) & (front < 0.5)
+    return bool((by_low | by_high).any(axis=1).all())
 
 
 def check_compat(compat: str | None) -> None:

@@ -52,6 +52,7 @@ def command(
     cells: model.CellsFile = None,
     box: model.CellsBox = None,
     master: model.Master = None,
+    overhang: model.Overhang = 0.0,
     compat: model.Compat = None,
     force: options.Force = False,
     as_json: options.Json = False,
@@ -61,7 +62,9 @@ def command(
     from blockray.models.fitting import fit_boxes
 
     _check_outputs(out or [], block_id, force)
-    states = model.load_states(path, assets, variant, scale, offset, cells, box, master, compat)
+    states = model.load_states(
+        path, assets, variant, scale, offset, cells, box, master, overhang, compat
+    )
     pieces = next(iter(states.values()))
     with output.progress("Fitting") as progress:
         boxes = fit_boxes(pieces, max_boxes, skip=skip or (), clip=clip, progress=progress)

@@ -48,6 +48,7 @@ def command(
     cells: model.CellsFile = None,
     box: model.CellsBox = None,
     master: model.Master = None,
+    overhang: model.Overhang = 0.0,
     compat: model.Compat = None,
     force: options.Force = False,
     as_json: options.Json = False,
@@ -56,7 +57,9 @@ def command(
     from blockray.models.writers.saving import Target, save_pieces
 
     target = Target.of(out, block_id, kind, mc, loader, explode) if out else None
-    states = model.load_states(path, assets, variant, scale, offset, cells, box, master, compat)
+    states = model.load_states(
+        path, assets, variant, scale, offset, cells, box, master, overhang, compat
+    )
     files = save_pieces(states, target, mirrored=mirrored, force=force) if target else []
     if as_json:
         output.print_json(_document(path, states, files))

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from blockray.models.mesh import Cell, Integers, Material, Mesh, join
+from blockray.models.mesh import MAX_LISTED_CELLS, Cell, Integers, Material, Mesh, join
 from blockray.models.model import Model
 from blockray.models.readers.assets import Assets, full_id, read_json
 from blockray.models.readers.document import MAX_DEPTH, Node
@@ -199,6 +199,6 @@ def _split_parts(node: Node) -> tuple[Cell, ...]:
             raise part.error("a cell is three whole numbers")
         x, y, z = map(int, part.numbers(3))
         cells.append((x, y, z))
-    if not cells:
-        raise node.error("must list at least one cell, such as [0, 0, 0]")
+    if not 0 < len(cells) <= MAX_LISTED_CELLS:
+        raise node.error(f"must list at least one cell, and at most {MAX_LISTED_CELLS:,}")
     return tuple(dict.fromkeys(cells))

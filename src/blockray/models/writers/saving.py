@@ -7,7 +7,8 @@ from pathlib import Path
 
 from blockray.errors import FileError, InputError, file_error, unknown_name
 from blockray.files import PathLike, check_writable, writing
-from blockray.game.rules.models import MODEL_RULES, ModelRules
+from blockray.game.rules import rules_for
+from blockray.game.rules.models import ModelRules
 from blockray.game.versions import LATEST, version
 from blockray.models.shapes import parse_id
 from blockray.models.splitting import Pieces
@@ -40,7 +41,7 @@ class Target:
         loader: str | None,
         explode: float,
     ) -> "Target":
-        path, rules = Path(path), MODEL_RULES.at(version(mc or LATEST))
+        path, rules = Path(path), rules_for(version(mc or LATEST)).models
         format = format or ("glb" if path.suffix.lower() == ".glb" else "obj")
         loader = loader or rules.usual_loader
         if format not in FORMATS:
