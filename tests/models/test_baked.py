@@ -77,7 +77,9 @@ SLAB = {"textures": {"all": "block/stone"}, "elements": [element([1, 2, 3], [9, 
 @pytest.mark.parametrize("y", [0, 90, 180, -90])
 def test_uvlock_keeps_the_texture_fixed_in_the_world(tmp_path, x, y):
     mesh = blockstate(tmp_path, SLAB, x=x, y=y, uvlock=True).quads((0, 0, 0))
-    for (px, py, pz), uvs, normal in zip(mesh.quads.transpose(0, 2, 1), mesh.uvs, mesh.normals[:, 0], strict=True):
+    for (px, py, pz), uvs, normal in zip(
+        mesh.quads.transpose(0, 2, 1), mesh.uvs, mesh.normals[:, 0], strict=True
+    ):
         expected = {
             (0, -1, 0): (px, 1 - pz),
             (0, 1, 0): (px, pz),

@@ -89,7 +89,18 @@ def test_a_closed_box_is_exact_whatever_its_winding(faces):
 def test_a_sealed_cavity_is_filled_and_an_open_tub_is_not():
     outer, inner = box((0, 0, 0), (1, 1, 1)), box((0.25, 0.25, 0.25), (0.75, 0.75, 0.75))
     assert fitted([*outer, *(face[::-1] for face in inner)])[0, 0, 0].tolist() == CUBE
-    walls = np.array([(0, 0, 0, 4, 1, 4), (0, 0, 0, 1, 4, 4), (3, 0, 0, 4, 4, 4), (0, 0, 0, 4, 4, 1), (0, 0, 3, 4, 4, 4)]) / 4
+    walls = (
+        np.array(
+            [
+                (0, 0, 0, 4, 1, 4),
+                (0, 0, 0, 1, 4, 4),
+                (3, 0, 0, 4, 4, 4),
+                (0, 0, 0, 4, 4, 1),
+                (0, 0, 3, 4, 4, 4),
+            ]
+        )
+        / 4
+    )
     result = fitted([face for wall in walls for face in box(wall[:3], wall[3:])])[0, 0, 0]
     assert (painted(result) == painted(walls)).all()
 

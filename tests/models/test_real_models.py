@@ -13,8 +13,9 @@ from tests.models.making import furthest_from_boxes, moments, triangles, vector_
 pytestmark = pytest.mark.filterwarnings("ignore::blockray.errors.BlockrayWarning")
 TOLERANCE = 2e-5
 WILD = """
-    bettermodel/knight.bbmodel create/**/block.json create/**/crushing_wheel.obj create/**/wheel.json
-    create/**/wheel.obj */solar_tower.obj kaykit/bench.gltf kaykit/bench.obj luanti/*.gltf
+    bettermodel/knight.bbmodel create/**/block.json create/**/crushing_wheel.obj
+    create/**/wheel.json create/**/wheel.obj */solar_tower.obj kaykit/bench.gltf kaykit/bench.obj
+    luanti/*.gltf
     mekanism/digital_miner.json mekanism/*.bbmodel mekanism/*.obj neoforge/*.obj vengi/*.bbmodel
 """.split()  # noqa: SIM905
 
@@ -42,13 +43,17 @@ def check_cells(pieces, golden, *, areas_only=False, leaving_out=()):
     for cell, expected in golden.items():
         if cell in leaving_out:
             continue
-        assert (pieces[cell].area if cell in pieces else 0) == pytest.approx(expected["area"], abs=TOLERANCE)
+        assert (pieces[cell].area if cell in pieces else 0) == pytest.approx(
+            expected["area"], abs=TOLERANCE
+        )
         if areas_only:
             continue
         quads, vectors = pieces[cell].quads, vector_areas(pieces[cell].quads)
         np.testing.assert_allclose(quads.min(axis=(0, 1)), expected["min"], rtol=0, atol=TOLERANCE)
         np.testing.assert_allclose(quads.max(axis=(0, 1)), expected["max"], rtol=0, atol=TOLERANCE)
-        np.testing.assert_allclose(vectors.sum(axis=0), expected["vector_area"], rtol=0, atol=TOLERANCE)
+        np.testing.assert_allclose(
+            vectors.sum(axis=0), expected["vector_area"], rtol=0, atol=TOLERANCE
+        )
         if expected["area"] > 0.01:
             weights = np.linalg.norm(vectors, axis=1)
             u, v = np.average(triangles(pieces[cell].uvs).mean(axis=1), axis=0, weights=weights)
@@ -86,7 +91,9 @@ def test_wild_models_match_their_goldens(outside_data, wild, name):
     model = wild(golden["model"])
     # The golden lacks the last corner of the tower's one pentagon.
     is_triangle = (model.mesh.quads[:, 2] == model.mesh.quads[:, 3]).all(axis=1)
-    follows_fan = (model.mesh.quads[:, :2] == np.roll(model.mesh.quads, 1, 0)[:, [0, 3]]).all((1, 2))
+    follows_fan = (model.mesh.quads[:, :2] == np.roll(model.mesh.quads, 1, 0)[:, [0, 3]]).all(
+        (1, 2)
+    )
     tip = model.mesh.take(is_triangle & follows_fan & (name == "solar_tower"))
     assert len(tip) == (name == "solar_tower")
     touched = set(br.split(type(model)(tip), compat="ie"))

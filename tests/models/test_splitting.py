@@ -12,7 +12,16 @@ from blockray.models.clipping import EPSILON, UV_TOLERANCE
 from blockray.models.mesh import Material, Mesh
 from blockray.models.model import Model
 from blockray.models.readers.polygons import MeshBuilder
-from tests.models.making import OVEN, box, extent, in_place, model_of, moments, triangles, vector_areas
+from tests.models.making import (
+    OVEN,
+    box,
+    extent,
+    in_place,
+    model_of,
+    moments,
+    triangles,
+    vector_areas,
+)
 
 NUDGES = np.array([0, 1e-7, 3e-6, 9e-6, 1e-5, 1.1e-5, 2e-5, 1e-4])
 seeds = st.integers(0, 2**32)
@@ -21,7 +30,9 @@ seeds = st.integers(0, 2**32)
 def check_conserved(model, compat=None, tolerance=1e-8):
     pieces = br.split(model, compat=compat)
     assert pieces.area == pytest.approx(model.mesh.area, rel=tolerance, abs=1e-12)
-    np.testing.assert_allclose(moments(*in_place(pieces)), moments(model.mesh), atol=tolerance * 100)
+    np.testing.assert_allclose(
+        moments(*in_place(pieces)), moments(model.mesh), atol=tolerance * 100
+    )
     for piece in pieces.values():
         assert np.abs(piece.quads - 0.5).max() <= 0.5 + EPSILON * 1.001
     return pieces
@@ -102,8 +113,12 @@ def test_cell_areas_agree_with_trimesh():
     corners = triangles(model.mesh.quads).reshape(-1, 3)
     for cell, piece in br.split(model).items():
         vertices, faces = corners, np.arange(len(corners)).reshape(-1, 3)
-        for normal, origin in zip([*np.eye(3), *-np.eye(3)], [cell] * 3 + [np.add(cell, 1)] * 3, strict=True):
-            vertices, faces, _ = trimesh.intersections.slice_faces_plane(vertices, faces, normal, origin)
+        for normal, origin in zip(
+            [*np.eye(3), *-np.eye(3)], [cell] * 3 + [np.add(cell, 1)] * 3, strict=True
+        ):
+            vertices, faces, _ = trimesh.intersections.slice_faces_plane(
+                vertices, faces, normal, origin
+            )
         assert piece.area == pytest.approx(trimesh.triangles.area(vertices[faces]).sum(), abs=1e-6)
 
 
@@ -142,6 +157,16 @@ def test_what_lies_outside_moves_to_the_nearest_listed_cell():
     assert list(br.split(model, cells=[(2, 0, 0)])) == [(2, 0, 0)]
 
 
+def test_cells_that_the_model_only_pokes_into_can_be_left_out():
+    inflated, carpet = box((-0.001,) * 3, (1.001,) * 3), box((1, 0, 0), (2, 0.03, 1))
+    model = model_of([*inflated, *carpet])
+    assert len(br.split(model).cells) == 27
+    pieces = br.split(model, overhang=1 / 16)
+    assert pieces.cells == ((0, 0, 0), (1, 0, 0))
+    assert pieces.area == pytest.approx(model.mesh.area)
+    assert br.fit_boxes(pieces)[0, 0, 0].tolist() == [[0, 0, 0, 1, 1, 1]]
+
+
 def test_ties_follow_javas_hash_order_when_like_ie():
     # Of 16 buckets, these fall in 14, 1 and 15.
     model = model_of(box((0.2, 0.2, 0.2), (0.8, 0.8, 0.8)))
@@ -168,6 +193,7 @@ def test_a_structure_file_is_lined_up_with_the_model(tmp_path):
         (48, {}, "sixteenths"),
         (1e6, {}, "limit of 65,536"),
         (1, {"compat": "forge"}, "unknown compat"),
+        (1, {"overhang": -1}, "0 to 0.5"),
         (1, {"cells": []}, "at least one"),
         (1, {"cells": 3}, "list of"),
         (1, {"cells": [(0.5, 0, 0)]}, "cell"),

@@ -1,0 +1,81 @@
+import json
+
+import numpy as np
+import pytest
+
+import blockray as br
+from tests.models.making import OVEN, OVEN_STATES, element, moments, write
+
+
+def test_without_an_output_it_prints_cells_quads_and_areas(cli):
+    run = cli("split", OVEN / "models/block/oven.json")
+    assert run.status == 0
+    assert "27 cells in 3 × 3 × 3 blocks" in run.out
+    assert run.out.split()[-4:] == ["70", "206", "81.6729", "81.6729"]
+    assert "Nothing written" in run.err
+
+
+def test_a_blockstate_keeps_its_other_properties(cli, tmp_path):
+    run = cli("split", OVEN_STATES, "--id", "example:kiln", "-o", tmp_path, "--json")
+    document = json.loads(run.out)
+    assert document["area_after"] == pytest.approx(document["area_before"])
+    assert sorted(document["files"]) == sorted(str(p) for p in tmp_path.rglob("*") if p.is_file())
+    assert document["cells"][9]["offsets"]["east"] == [1, 0, 0]
+    model = br.open_model("example:kiln", assets=tmp_path, variant="cell=9,lit=true,facing=east")
+    assert len(model.variants) == 27 * 4 * 2
+    assert "example:block/oven_fire" in {material.texture for material in model.mesh.materials}
+
+
+def test_states_share_their_cells_and_a_mirrored_state_keeps_their_numbers(cli, tmp_path):
+    def bar(end):
+        return {"textures": {"all": "block/stone"}, "elements": [element([0, 0, 0], [end, 8, 8])]}
+
+    variants = {
+        "mirrored=false,on=false": "a",
+        "mirrored=false,on=true": "b",
+        "mirrored=true,on=true": "c",
+    }
+    files = {
+        "blockstates/x.json": {"variants": {k: {"model": f"mod:{v}"} for k, v in variants.items()}},
+        "models/a.json": bar(16),
+        "models/b.json": bar(20),
+        "models/c.json": {"loader": "immersiveengineering:mirror", "inner_model": bar(20)},
+    }
+    source = write(tmp_path / "assets/mod", files)
+    assert cli("split", source, "--id", "mod:y", "-o", tmp_path / "out").status == 0
+    off, on, mirrored = (
+        br.open_model("mod:y", assets=tmp_path / "out", variant=f"cell=1,{state}").mesh
+        for state in variants
+    )
+    assert len(off) == 0
+    expected = on.transformed(np.diag([-1, 1, 1]), (1, 0, 0))
+    np.testing.assert_allclose(moments(mirrored), moments(expected), atol=1e-6)
+
+
+def test_cells_from_a_box_and_the_hint_about_overhang(cli):
+    run = cli("split", OVEN_STATES, "--box", 1, 1, 1, -1, 0, -1, "--json")
+    assert len(json.loads(run.out)["cells"]) == 18
+    nudged = ("split", OVEN_STATES, "--offset", 0, -0.01, 0)
+    assert "only pokes into 9 cells" in cli(*nudged).err
+    assert "27 cells" in cli(*nudged, "--overhang", 0.0625).out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "--id"),
+        (["--id", "m:../../x"], "not a block id"),
+        (["--id", "m:a", "--format", "fbx"], "unknown format"),
+        (["--id", "m:a", "--mc", "1.12.2"], "1.15"),
+        (["--id", "m:a", "--explode", "1"], ".glb"),
+        (["--id", "m:a", "--scale", "16"], "sixteenths"),
+        (["--id", "m:a", "--scale", "nan"], "scale"),
+        (["--id", "m:a", "--assets", "nowhere"], "nowhere"),
+        (["--id", "m:a", "--box", 0, 0, 0, 999, 999, 999], "limit"),
+    ],
+)
+def test_bad_input_gives_one_message_and_writes_nothing(cli, tmp_path, arguments, message):
+    run = cli("split", OVEN_STATES, "-o", tmp_path / "out", *arguments)
+    assert (run.status, run.out) == (2, "")
+    assert message in run.err
+    assert not list(tmp_path.iterdir())
