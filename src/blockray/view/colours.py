@@ -5,7 +5,8 @@ import re
 import zlib
 from typing import NamedTuple
 
-from blockray.game.states import BlockState
+from blockray.game.registry import versions_with
+from blockray.game.states import BlockState, Boxes, frozen_boxes
 
 Rgb = tuple[int, int, int]
 
@@ -105,6 +106,14 @@ _FAMILIES = _table("""
     stone_bricks?:88888b smooth_stone:a5a5a6 stone|lodestone:8c8c8e bricks?:a05f4c
     banner|candle|bed:e3d9bd head:7d8c6a structure|jigsaw|test:6a566c
     brewing|conduit|heart|ghast|frogspawn|light:857a6c""")
+# Across and along a plant's box, and the height, as shares of it.
+_STALKS = (
+    (0.14, 0.3, 0.8),
+    (0.62, 0.12, 0.65),
+    (0.42, 0.45, 1),
+    (0.2, 0.72, 0.6),
+    (0.72, 0.66, 0.85),
+)
 _POINTING = "piston", "piston_head", "observer", "dispenser", "dropper", "barrel"
 _PATTERNS = [(re.compile(rf"(?:^|_)(?:{words})(?:_|$)"), code) for words, code in _FAMILIES.items()]
 
@@ -122,6 +131,23 @@ def look_of(state: BlockState) -> Look:
     if name.endswith(_POINTING):
         return look._replace(front=state.properties.get("facing", "up"))
     return look
+
+
+def has_stalks(state: BlockState) -> bool:
+    is_vanilla = bool(versions_with(state.name, state.properties))
+    return is_vanilla and len(state.outline) == 1 and look_of(state).wispy
+
+
+def drawn_boxes(state: BlockState) -> Boxes:
+    """The outline; but a few stalks for a plant, whose box would hide the ground like a wall."""
+    if not has_stalks(state):
+        return state.outline
+    x0, y0, z0, x1, y1, z1 = state.outline[0]
+    boxes = []
+    for across, along, height in _STALKS:
+        x, z = x0 + (x1 - x0) * across, z0 + (z1 - z0) * along
+        boxes.append((x, y0, z, x + 0.13, y0 + (y1 - y0) * height, z + 0.13))
+    return frozen_boxes(boxes)
 
 
 def _powered(name: str, state: BlockState) -> Look | None:

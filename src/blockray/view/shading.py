@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from blockray.game.custom import CustomBlock
-from blockray.game.registry import versions_with
 from blockray.game.states import BlockState
 from blockray.jit import kernel
 from blockray.rays.batch import Stops, Tracer, empty_stops, in_parallel
@@ -18,7 +17,7 @@ from blockray.rays.clipping import UP
 from blockray.rays.hits import FACES
 from blockray.rays.segments import Points
 from blockray.rays.shapes import NOBODY, shapes_of
-from blockray.view.colours import WATER, Rgb, look_of
+from blockray.view.colours import WATER, Rgb, drawn_boxes, has_stalks, look_of
 from blockray.view.scene import Scene
 from blockray.world.world import World
 
@@ -31,13 +30,6 @@ _NORMALS = np.array([(0, -1, 0), (0, 1, 0), (0, 0, -1), (0, 0, 1), (-1, 0, 0), (
 _SKY_LIGHT = np.array([0.45, 0.72, 0.68, 0.68, 0.66, 0.66])[:, None] * (0.95, 0.99, 1.08)
 _SUN_LIGHT = np.array([0.52, 0.47, 0.38])
 _SUN_TURNS = np.array([(-2, -0.7), (0.7, -2), (-0.7, 2), (2, 0.7)])  # degrees, for soft shadows
-_STALKS = (
-    (0.14, 0.3, 0.8),
-    (0.62, 0.12, 0.65),
-    (0.42, 0.45, 1),
-    (0.2, 0.72, 0.6),
-    (0.72, 0.66, 0.85),
-)
 _GRAIN = np.random.default_rng(0).uniform(-1, 1, 4096).astype(np.float32)
 _LIFT = 1e-4  # off a face, so that a second ray does not start in the block
 
@@ -68,7 +60,8 @@ class _Painter:
     def __init__(self, scene: Scene, camera: Camera, outdoors: bool) -> None:
         self._scene, self._camera, self._outdoors = scene, camera, outdoors
         world = scene.world.copy()
-        world.define(*(_stalks(state) for state in scene.states.values() if _is_wispy(state)))
+        plants = filter(has_stalks, scene.states.values())
+        world.define(*(CustomBlock(state, outline=drawn_boxes(state)) for state in plants))
         looks = [look_of(state) for state in world.palette.states]
         colours = np.array([(look.side, look.top) for look in looks], np.float32)
         greys = colours.mean(axis=2, keepdims=True)
@@ -218,21 +211,6 @@ def _traced(tracer: Tracer, starts: Points, ends: Points) -> Stops:
 
 def _is_clear(state: BlockState) -> bool:
     return look_of(state).opacity < 1
-
-
-def _is_wispy(state: BlockState) -> bool:
-    vanilla = bool(versions_with(state.name, state.properties))
-    return vanilla and len(state.outline) == 1 and look_of(state).wispy
-
-
-def _stalks(state: BlockState) -> CustomBlock:
-    """A few stalks in place of a plant's box, which would hide the ground like a wall."""
-    x0, y0, z0, x1, y1, z1 = state.outline[0]
-    boxes = []
-    for across, along, height in _STALKS:
-        x, z = x0 + (x1 - x0) * across, z0 + (z1 - z0) * along
-        boxes.append((x, y0, z, x + 0.13, y0 + (y1 - y0) * height, z + 0.13))
-    return CustomBlock(state, outline=boxes)
 
 
 def _bulk(state: BlockState) -> int:

@@ -1,0 +1,90 @@
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import blockray as br
+
+COPIED = "/execute in minecraft:overworld run tp @s -3.50 1.00 0.50 -90.00 0.00"
+
+
+@pytest.fixture
+def build(tmp_path):
+    world = br.World("1.21.4")
+    world.fill((0, 0, 0), (6, 0, 2), "stone")
+    world.fill((6, 1, 0), (6, 3, 2), "bricks")
+    world[4, 2, 0] = "cobweb"
+    world.entities.append(br.Entity("zombie", (2.5, 1, 0.5)))
+    world.save(tmp_path / "build.litematic")
+    return tmp_path / "build.litematic"
+
+
+@pytest.mark.parametrize("text", [COPIED, f" {COPIED}\r\n", "/tp @s -3.5 1 0.5 270 0"])
+def test_copied_text_looks_from_the_eyes(cli, build, text):
+    result = json.loads(cli("cast", build, "--from", text, "--json").out)
+    assert (result["block"], result["cell"], result["face"]) == (
+        "minecraft:cobweb",
+        [4, 2, 0],
+        "west",
+    )
+    assert result["point"] == pytest.approx([4, 2.62, 0.5])
+
+
+def test_a_piercing_bullet(cli, build):
+    ray = "--from", -3.5, 2.5, 0.5, "--to", 9, 2.5, 0.5
+    run = cli("cast", build, *ray, "--through", "bullet", "--entities", "all", "--pierce", 1)
+    assert "Passes minecraft:zombie after 5.7000 blocks\nHits minecraft:bricks" in run.out
+    assert "Hits minecraft:zombie" in cli("cast", build, *ray, "--entities", "zombie").out
+    assert "Hits nothing" in cli("cast", build, *ray[:4], "--yaw", -90, "--reach", 3).out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("cast --from 0 0 0", "--yaw"),
+        ("cast --from 0 0 --yaw 0", "three numbers"),
+        ("cast --from /execute --yaw 0", "F3+C"),
+        ("cast --from 0 0 0 --yaw nan", "finite"),
+        ("cast --from 0 0 0 --yaw 0 --reach 1e9", "--reach"),
+        ("cast --from 0 0 0 --yaw 0 --to 1 1 1", "leave out"),
+        ("cast --from 0 0 0 --yaw 0 --pierce 1", "--entities"),
+        ("render", "-o FILE.png"),
+        ("render -o a.jpg", ".png"),
+        ("render -o a.png --size big", "640x360"),
+        ("render -o a.png --size 99999x5", "8192"),
+        ("render -o a.png --box 0 0 0 1 1", "six integers"),
+        ("render -o a.png --box 50 0 0 60 9 9", "no blocks"),
+        ("render -o a.png --box 0 0 0 9999 99 9999", "limit"),
+        ("render -o a.png --eye 0 0 0 --isometric", "leave out"),
+        ("render -o a.png --depth a.npy --shapes x", "outline"),
+    ],
+)
+def test_refusals(cli, build, monkeypatch, arguments, cause):
+    monkeypatch.chdir(build.parent)
+    name, *rest = arguments.split()
+    run = cli(name, build, *rest)
+    assert (run.status, cause in run.err) == (2, True), run.err
+    assert list(build.parent.iterdir()) == [build]
+
+
+@pytest.mark.parametrize("view", [(), ("--isometric",), ("--box", -1, 0, -1, 3, 0, 3)])
+def test_the_build_is_framed(cli, build, tmp_path, view):
+    png, npy = tmp_path / "shot.png", tmp_path / "depth.npy"
+    arguments = "render", build, "-o", png, "--depth", npy, "--size", "90x60", *view
+    assert json.loads(cli(*arguments, "--json").out)["camera"]["size"] == [90, 60]
+    seen = np.isfinite(np.load(npy))
+    assert 0.15 < seen.mean() < 0.9
+    assert not (seen[[0, -1]].any())
+    assert not (seen[:, [0, -1]].any())
+    with Image.open(png) as image:
+        brightness = np.asarray(image).mean(axis=2)
+    assert brightness[seen].mean() > 2 * brightness[~seen].mean()
+    assert "--force" in cli(*arguments).err
+
+
+@pytest.mark.parametrize(("shapes", "depth"), [("outline", 7.5), ("collision", 9.5)])
+def test_depth_from_an_eye(cli, build, tmp_path, shapes, depth):
+    npy = tmp_path / "depth.npy"
+    cli("render", build, "--eye", COPIED, "--size", "3x3", "--depth", npy, "--shapes", shapes)
+    assert np.load(npy)[1, 1] == pytest.approx(depth)
