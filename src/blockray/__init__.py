@@ -15,6 +15,7 @@ _EXPORTS = {
     "blockray.rays.casting": ("cast", "line_of_sight"),
     "blockray.rays.look": ("look_direction",),
     "blockray.rays.camera": ("Camera",),
+    "blockray.blast.chain.run": ("chain",),
     "blockray.blast.charge": ("Charge",),
     "blockray.blast.damage": ("damage",),
     "blockray.blast.hooks": ("Hooks",),

@@ -6,6 +6,7 @@ from functools import cache
 from blockray.game.rules.blast import BLAST_RULES, BlastRules
 from blockray.game.rules.blocks import BLOCK_RULES, BlockRules
 from blockray.game.rules.models import MODEL_RULES, ModelRules
+from blockray.game.rules.motion import MOTION_RULES, MotionRules
 from blockray.game.rules.packs import PACK_RULES, PackRules
 from blockray.game.rules.rays import RAY_RULES, RayRules
 from blockray.game.rules.storage import STORAGE_RULES, StorageRules
@@ -18,6 +19,7 @@ class Rules:
     storage: StorageRules
     rays: RayRules
     blast: BlastRules
+    motion: MotionRules
     packs: PackRules
     models: ModelRules
 
@@ -29,6 +31,7 @@ def rules_for(release: Version) -> Rules:
         storage=STORAGE_RULES.at(release),
         rays=RAY_RULES.at(release),
         blast=BLAST_RULES.at(release),
+        motion=MOTION_RULES.at(release),
         packs=PACK_RULES.at(release),
         models=MODEL_RULES.at(release),
     )

@@ -1,0 +1,158 @@
+"""One tick of primed TNT or of a falling block: kernels."""
+
+import math
+
+import numpy as np
+
+from blockray.blast.chain.collisions import collide
+from blockray.blast.chain.crowd import box_at, box_of, place, point_of, put
+from blockray.blast.chain.state import (
+    DONE,
+    EXPIRED,
+    EXPLODED,
+    FIZZLED,
+    IN_UNKNOWN_CHUNK,
+    LANDED,
+    NEEDS_SECTION,
+    TNT,
+    Record,
+)
+from blockray.blast.chain.terrain import NOT_ALL_AIR, Scene, survey
+from blockray.blast.chain.traits import BED, COBWEB, HONEY, OPEN_WATER, SLIME, SOUL_SAND, WATER
+from blockray.blast.chain.water import STILL, Traits, drift, scaled, traits_at
+from blockray.jit import kernel
+from blockray.rays.cells import IN_UNKNOWN, IN_UNLOADED
+from blockray.rays.clipping import plus, squared_distance
+from blockray.rays.walk import cell_at
+from blockray.world.coordinates import Point
+from blockray.world.grid import UNLOADED, Grid
+from blockray.world.lookup import state_at
+from blockray.world.palette import UNKNOWN
+
+NEAR = 3  # cells from its feet, within which is all that bears on a body
+_TINY = 1e-7  # a move's squared length
+_COBWEB_FALL = float(np.float32(0.05))
+_UNDERFOOT = float(np.float32(0.2))
+_BED_BOUNCE = float(np.float32(0.66))
+_SLOW_FLOOR = float(np.float32(0.4))
+_LIFE, _LIFE_OUTSIDE = 600, 100
+
+
+@kernel
+def tick_block(scene: Scene, law: Record, clock: Record, body: Record) -> int:
+    grid, traits = scene.medium.grid, scene.traits
+    x, y, z = point_of(body["velocity"])
+    wanted = velocity = x, y if body["weightless"] else y - law["gravity"], z
+    if body["in_cobweb"]:
+        wanted, velocity = (x * 0.25, wanted[1] * _COBWEB_FALL, z * 0.25), STILL
+    stop, allowed, box = collide(grid, scene.solids, law, clock, body, wanted)
+    if stop == IN_UNLOADED:
+        return NEEDS_SECTION
+    at = point_of(body["at"])
+    if _is_dropped(law, wanted, allowed):
+        box = box_of(body)
+    elif law["position_follows_box"]:
+        at = (box[0] + box[3]) / 2, box[1], (box[2] + box[5]) / 2
+    else:
+        at = plus(at, allowed)
+        box = box_at(body, at)
+    cell = cell_at(at)
+    around = survey(grid, clock, cell, np.int64(NEAR))  # type: ignore[arg-type]
+    if around == UNLOADED:
+        return NEEDS_SECTION
+
+    place(body, at, box)
+    body["age"] += 1
+    body["in_cobweb"] = False
+    grounded = allowed[1] != wanted[1] and wanted[1] < 0
+    if around == NOT_ALL_AIR:
+        if stop == IN_UNKNOWN or state_at(grid, *cell) == UNKNOWN:
+            body["outcome"] = IN_UNKNOWN_CHUNK
+            return DONE
+        velocity = _rebound(grid, traits, law, at, velocity, wanted, allowed)
+        velocity = _slowed(grid, traits, law, body, velocity)
+    x, y, z = scaled(velocity, law["drag"])
+    if grounded:
+        x, y, z = x * law["ground_drag"], y * -0.5, z * law["ground_drag"]
+    put(body["velocity"], (x, y, z))
+
+    if body["kind"] == TNT:
+        body["fuse"] -= 1
+        if body["fuse"] <= law["last_fuse"]:
+            body["outcome"] = EXPLODED if clock["tnt_explodes"] else FIZZLED
+        elif around == NOT_ALL_AIR:
+            drift(grid, traits, law, body)
+    elif grounded or (body["sets_in_water"] and traits_at(grid, traits, *cell) & WATER):
+        body["outcome"] = LANDED
+    elif body["age"] > (
+        _LIFE if scene.medium.bottom < cell[1] <= scene.medium.top + 1 else _LIFE_OUTSIDE
+    ):
+        body["outcome"] = EXPIRED
+    return DONE
+
+
+@kernel
+def _is_dropped(law: Record, wanted: Point, allowed: Point) -> bool:
+    length = squared_distance(allowed, STILL)
+    is_free = law["keeps_free_tiny_moves"] and squared_distance(wanted, STILL) - length < _TINY
+    return bool(law["drops_tiny_moves"]) and length <= _TINY and not is_free
+
+
+@kernel
+def _is_clipped(law: Record, wanted: float, allowed: float) -> bool:
+    return wanted != allowed and bool(abs(wanted - allowed) >= law["least_sideways_clip"])
+
+
+@kernel
+def _rebound(
+    grid: Grid,
+    traits: Traits,
+    law: Record,
+    at: Point,
+    velocity: Point,
+    wanted: Point,
+    allowed: Point,
+) -> Point:
+    """The velocity after meeting walls, a floor or a ceiling."""
+    x, y, z = velocity
+    stops_z = _is_clipped(law, wanted[2], allowed[2])
+    if _is_clipped(law, wanted[0], allowed[0]) and not (stops_z and law["corner_keeps_x"]):
+        x = 0.0
+    if stops_z:
+        z = 0.0
+    if wanted[1] == allowed[1]:
+        return x, y, z
+    floor = traits_at(grid, traits, *cell_at((at[0], at[1] - _UNDERFOOT, at[2])))
+    if floor & SLIME:
+        y = -y * 0.8 if y < 0 else y
+        if law["floors_slow"] and wanted[1] < 0 and abs(y) < 0.1:
+            grip = 0.4 + abs(y) * 0.2
+            x, z = x * grip, z * grip
+    elif floor & BED and law["beds_bounce"]:
+        y = -y * _BED_BOUNCE * 0.8 if y < 0 else y
+    else:
+        y = 0.0
+    return x, y, z
+
+
+@kernel
+def _slowed(grid: Grid, traits: Traits, law: Record, body: Record, velocity: Point) -> Point:
+    """The velocity after the blocks in and under a body have had their effect."""
+    box, margin = box_of(body), law["inside_margin"]
+    vx, vy, vz = velocity
+    for x in range(math.floor(box[0] + margin), math.floor(box[3] - margin) + 1):
+        for y in range(math.floor(box[1] + margin), math.floor(box[4] - margin) + 1):
+            for z in range(math.floor(box[2] + margin), math.floor(box[5] - margin) + 1):
+                inside = traits_at(grid, traits, x, y, z)
+                if inside & COBWEB:
+                    body["in_cobweb"] = True
+                if inside & SOUL_SAND and not law["floors_slow"]:
+                    vx, vz = vx * 0.4, vz * 0.4
+    if law["floors_slow"]:
+        x, y, z = cell_at(point_of(body["at"]))
+        floor = traits_at(grid, traits, x, y, z)
+        if not floor & (SOUL_SAND | HONEY | OPEN_WATER):
+            floor = traits_at(grid, traits, x, math.floor(box[1] - 0.5000001), z)
+        if floor & (SOUL_SAND | HONEY):
+            vx, vz = vx * _SLOW_FLOOR, vz * _SLOW_FLOOR
+    return vx, vy, vz

@@ -1,0 +1,127 @@
+"""One tick of an ender pearl, which flies as a point and ends at the first thing that it meets."""
+
+import math
+
+import numpy as np
+
+from blockray.blast.chain.crowd import (
+    Crowd,
+    box_at,
+    box_of,
+    gather,
+    mover_for,
+    place,
+    point_of,
+    put,
+)
+from blockray.blast.chain.falling import NEAR
+from blockray.blast.chain.state import (
+    DONE,
+    FELL_OUT,
+    HIT_BLOCK,
+    HIT_ENTITY,
+    IN_UNKNOWN_CHUNK,
+    NEEDS_SECTION,
+    PEARL,
+    Record,
+)
+from blockray.blast.chain.terrain import Scene, survey, want
+from blockray.blast.chain.water import drift, scaled
+from blockray.jit import kernel
+from blockray.rays.cells import HIT, IN_UNKNOWN, IN_UNLOADED
+from blockray.rays.clipping import (
+    NO_FACE,
+    along,
+    enter_box,
+    minus,
+    plus,
+    squared_distance,
+    touch_box,
+)
+from blockray.rays.walk import FROM_THE_START, cell_at, trace
+from blockray.world.coordinates import Point
+from blockray.world.grid import UNLOADED
+
+_AIR_DRAG = float(np.float32(0.99))
+_WATER_DRAG = float(np.float32(0.8))
+_MARGIN = np.float32(0.3)  # by which a pearl finds the boxes of others larger
+_GROWTH_TICKS = np.float32(20)
+
+
+@kernel
+def tick_pearl(scene: Scene, crowd: Crowd, law: Record, clock: Record, body: Record) -> int:
+    grid, near = scene.medium.grid, np.int64(NEAR)
+    at, before = point_of(body["at"]), point_of(body["velocity"])
+    pull = 0.0, 0.0 if body["weightless"] else law["pearl_gravity"], 0.0
+    if law["pearl_moves_last"]:
+        velocity = scaled(minus(before, pull), _drag(body))
+    else:
+        if survey(grid, clock, cell_at(at), near) == UNLOADED:  # type: ignore[arg-type]
+            return NEEDS_SECTION
+        drift(grid, scene.traits, law, body)
+        velocity = point_of(body["velocity"])
+        put(body["velocity"], before)  # since the tick may yet be given up
+    end = plus(at, velocity)
+    stop = trace(grid, scene.cover, at, end, mover_for(body), FROM_THE_START)
+    clock["effort"] += 10 * int(math.sqrt(squared_distance(at, end)))
+    if stop.outcome == IN_UNLOADED:
+        want(clock, stop.cell[0] >> 4, stop.cell[1] >> 4, stop.cell[2] >> 4)
+        return NEEDS_SECTION
+    if stop.outcome & HIT:
+        end = stop.point
+    elif stop.outcome != IN_UNKNOWN and survey(grid, clock, cell_at(end), near) == UNLOADED:  # type: ignore[arg-type]
+        return NEEDS_SECTION
+
+    body["age"] += 1
+    put(body["velocity"], velocity)
+    hits_body, end = _first_body(crowd, law, clock, body["age"], at, end, scene.cover.six_faces)
+    if hits_body or stop.outcome & HIT:
+        body["outcome"] = HIT_ENTITY if hits_body else HIT_BLOCK
+        put(body["contact"], end)
+        body["cell"][0], body["cell"][1], body["cell"][2] = stop.cell
+    elif stop.outcome == IN_UNKNOWN:
+        body["outcome"] = IN_UNKNOWN_CHUNK
+    else:
+        place(body, end, box_at(body, end))
+        if law["pearl_moves_last"]:
+            drift(grid, scene.traits, law, body)
+        else:
+            put(body["velocity"], minus(scaled(velocity, _drag(body)), pull))
+        if end[1] < clock["void"]:
+            body["outcome"] = FELL_OUT
+    return DONE
+
+
+@kernel
+def _drag(body: Record) -> float:
+    return _WATER_DRAG if body["in_water"] else _AIR_DRAG
+
+
+@kernel
+def _first_body(
+    crowd: Crowd, law: Record, clock: Record, age: int, a: Point, b: Point, six_faces: bool
+) -> tuple[bool, Point]:
+    """Whether a segment meets primed TNT or a falling block, and where it then ends."""
+    margin = np.float64(_MARGIN)
+    if law["margin_grows"]:
+        margin = max(0.0, min(margin, np.float64(np.float32(age - 2) / _GROWTH_TICKS)))  # type: ignore[assignment]
+    grow, way = (margin, margin, margin), minus(b, a)
+    low = min(a[0], b[0]) - 2, min(a[1], b[1]) - 2, min(a[2], b[2]) - 2
+    high = max(a[0], b[0]) + 2, max(a[1], b[1]) + 2, max(a[2], b[2]) + 2
+    nearest, end = math.inf, b
+    count = gather(crowd, clock, low, high)
+    clock["effort"] += 10 * count
+    for rank in range(count):
+        other = crowd.bodies[crowd.nearby[rank]]
+        if other["kind"] == PEARL:
+            continue
+        own = box_of(other)
+        box = minus((own[0], own[1], own[2]), grow), plus((own[3], own[4], own[5]), grow)
+        if six_faces:
+            face, point, _ = touch_box(box, a, b)
+        else:
+            share, face = enter_box(box, a, way, 1.0, NO_FACE)
+            point = along(a, way, share)
+        if face != NO_FACE and squared_distance(a, point) < nearest:
+            nearest, end = squared_distance(a, point), point
+    return nearest < math.inf, end

@@ -1,0 +1,154 @@
+"""A chain reaction from start to end."""
+
+from collections.abc import Iterable, Mapping
+
+from blockray.blast.chain.crowd import TNT_POWER
+from blockray.blast.chain.engine import MAX_RECORDS, Engine, LimitReached
+from blockray.blast.chain.result import Chain
+from blockray.blast.chain.starts import (
+    MAX_ENTITIES,
+    MAX_TICKS,
+    checked_tick,
+    listed,
+    own_entities,
+    too_many,
+    wave_of,
+)
+from blockray.blast.chain.state import Log
+from blockray.blast.sphere import Progress
+from blockray.errors import InputError, warn
+from blockray.game import game_rules
+from blockray.game.java_random import random_seed, seeded_state
+from blockray.world.entity import Entity
+from blockray.world.world import World
+
+Cells = Iterable[Iterable[int]] | Iterable[int]
+Later = Mapping[int, Iterable[Entity | Iterable[int]]]
+
+_VOID_DEPTH = 64
+_LIMITS = {
+    "ticks": f"{MAX_TICKS:,} ticks",
+    "entities": f"{MAX_ENTITIES:,} entities",
+    "paths": f"{MAX_RECORDS:,} path points; do without paths to go further",
+    "pushes": f"{MAX_RECORDS:,} recorded pushes; do without them to go further",
+    "changes": f"{MAX_RECORDS:,} changed blocks",
+}
+
+
+def chain(
+    world: World,
+    *,
+    ignite: Cells = (),
+    entities: Iterable[Entity] | None = None,
+    later: Later | None = None,
+    seed: int | None = None,
+    ticks: int | None = None,
+    paths: bool = True,
+    pushes: bool = False,
+    progress: Progress = None,
+) -> Chain:
+    """Follow primed TNT, falling blocks and ender pearls until nothing moves, or for `ticks`.
+
+    `ignite` lights TNT blocks, and `entities` stand in for the world's own. `later` maps a tick
+    to the entities that appear, and the cells that are lit, at its end. The world is not changed.
+    """
+    setup = Setup(world, ignite=ignite, entities=entities, later=later, ticks=ticks)
+    result = setup.run(seed, paths=paths, pushes=pushes, progress=progress)
+    if result.stopped and (result.stopped != "ticks" or ticks is None):
+        warn(f"the run stopped in tick {result.ticks:,}, at the limit of {_LIMITS[result.stopped]}")
+    return result
+
+
+class Setup:
+    """A checked start. It can be pickled, and run any number of times, from any thread."""
+
+    def __init__(
+        self,
+        world: World,
+        *,
+        ignite: Cells = (),
+        entities: Iterable[Entity] | None = None,
+        later: Later | None = None,
+        ticks: int | None = None,
+    ) -> None:
+        if not isinstance(world, World):
+            raise InputError(f"the world must be a br.World, not {world!r}; see br.open_world")
+        if not isinstance(later, Mapping | None):
+            raise InputError(f"later must map ticks to lists of entities and cells, not {later!r}")
+        self.world = world = world.snapshot()
+        self.ticks = MAX_TICKS if ticks is None else checked_tick(ticks, "ticks")
+        starts = {
+            checked_tick(t, "a later tick"): listed(s, "later") for t, s in (later or {}).items()
+        }
+        starts[0] = listed(ignite, "ignite") + starts.get(0, [])
+        if entities is None:
+            given = own_entities(world, [start for wave in starts.values() for start in wave])
+        else:
+            given = listed(entities, "entities")  # type: ignore[assignment]
+            if not all(isinstance(entity, Entity) for entity in given):
+                raise InputError("entities must be br.Entity; give cells as ignite=")
+        starts[0] = [*given, *starts[0]]
+        if sum(map(len, starts.values())) > MAX_ENTITIES:
+            raise too_many()
+        self._waves = {tick: wave_of(world, s) for tick, s in sorted(starts.items()) if s}
+        if not self._waves:
+            raise InputError(
+                "nothing starts the chain: there is no primed TNT, falling block or ender pearl; "
+                "light a block with --ignite X Y Z (ignite=), or give an entity"
+            )
+        self._tnt_explodes = game_rules.with_defaults(world.game_rules)["tntExplodes"] or not (
+            world.rules.blast.has_tnt_explodes_game_rule
+        )
+        waves = self._waves.values()
+        if not self._tnt_explodes and any(wave.lit for wave in waves):
+            raise InputError("TNT cannot be lit while the game rule tntExplodes is false")
+        self._greatest_power = max(float(w.bodies["power"].max(initial=TNT_POWER)) for w in waves)
+        heights = [entity.at[1] for wave in waves for entity in wave.entities]
+        heights += [world.bounds[0][1]] if world.bounds else []
+        self._void = (world.height[0] if world.height else min(heights, default=0)) - _VOID_DEPTH
+
+    def run(
+        self,
+        seed: int | None = None,
+        *,
+        paths: bool = False,
+        pushes: bool = False,
+        progress: Progress = None,
+    ) -> Chain:
+        """`progress` is told of the entities that have ended, and of all so far. It may raise."""
+        seed = random_seed() if seed is None else seed
+        settings = {
+            "random": seeded_state(seed),
+            "own_random": seeded_state(~seed),
+            "records_paths": bool(paths),
+            "records_pushes": bool(pushes),
+            "tnt_explodes": self._tnt_explodes,
+            "void": self._void,
+        }
+        engine = Engine(self.world, self._greatest_power, settings)
+        clock, given, stopped = engine.clock, dict[int, Entity](), None
+        try:
+            for tick, wave in self._waves.items():
+                engine.run_until(min(tick, self.ticks), progress)
+                clock["tick"] = min(tick, self.ticks)
+                if tick > self.ticks:
+                    raise LimitReached("ticks")
+                given.update(enumerate(wave.entities, int(clock["bodies"])))
+                engine.bring_in(wave)
+            engine.run_until(self.ticks, progress)
+            if clock["live"]:
+                raise LimitReached("ticks")
+        except LimitReached as limit:
+            stopped = str(limit)
+        return Chain(
+            seed,
+            int(clock["tick"]),
+            stopped,
+            sorted(engine.terrain.unknown_chunks),
+            self.world,
+            engine.born(),
+            Log(*(rows[: clock[name]] for name, rows in engine.log._asdict().items())),
+            (bool(paths), bool(pushes)),
+            given,
+            engine.terrain.copied,
+        )

@@ -1,0 +1,165 @@
+"""What a run starts from, checked and turned into bodies."""
+
+import operator
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from blockray.blast.chain.crowd import FULL_FUSE, TNT_POWER
+from blockray.blast.chain.state import BODY, FALLING, KINDS, MAX_SPEED, NONE, TNT, Records
+from blockray.errors import InputError, LimitError
+from blockray.formats.legacy.numbers import from_number, id_of
+from blockray.game.entities import entity_size
+from blockray.game.registry import registry
+from blockray.game.states import BlockState, namespaced
+from blockray.world.coordinates import Cell, Point, as_cell, box_around, chunks_of
+from blockray.world.entity import Entity
+from blockray.world.world import World
+
+MAX_ENTITIES = 100_000  # in a whole run, those that it lights included
+MAX_TICKS = 36_000
+MAX_TAGGED_POWER = 128
+SAVE_RADIUS = 64  # around the starts, within which a save's own entities take part
+_SEARCH = 8  # for the TNT that a user may have meant
+
+
+@dataclass(frozen=True)
+class Wave:
+    """All that enters at one tick: the entities, and then the lit blocks."""
+
+    entities: tuple[Entity, ...]
+    bodies: Records
+    blocks: tuple[BlockState | None, ...]  # what each entity is made of, if it is a falling block
+    lit: tuple[Cell, ...]
+
+
+def checked_tick(value: Any, what: str) -> int:
+    try:
+        tick = operator.index(value)
+    except TypeError:
+        raise InputError(f"{what} must be a whole number of ticks, not {value!r}") from None
+    if not 0 <= tick <= MAX_TICKS:
+        error = LimitError if tick > 0 else InputError
+        raise error(f"{what} must be from 0 to {MAX_TICKS:,}, not {tick:,}")
+    return tick
+
+
+def listed(starts: Any, what: str) -> list[Entity | Cell]:
+    """Entities and cells, from several or from just one."""
+    if isinstance(starts, Entity):
+        return [starts]
+    if not isinstance(starts, Iterable) or isinstance(starts, str):
+        raise InputError(f"{what} must be a list, not {starts!r}")
+    items: list[Any] = []
+    for item in starts:
+        if len(items) == MAX_ENTITIES:
+            raise too_many()
+        items.append(item)
+    if items and isinstance(items[0], Real):
+        items = [tuple(items)]
+    return [
+        item if isinstance(item, Entity) else as_cell(item, "a block to light") for item in items
+    ]
+
+
+def too_many() -> LimitError:
+    return LimitError(f"a chain takes at most {MAX_ENTITIES:,} entities and lit blocks")
+
+
+def own_entities(world: World, starts: Sequence[Entity | Cell]) -> list[Entity]:
+    """The world's entities that can take part. Of a save, those near the starts, if any."""
+    found: Iterable[Entity]
+    if world.source and starts:
+        points: set[Point] = {s.at if isinstance(s, Entity) else s for s in starts}
+        chunks = {c for p in points for c in chunks_of(box_around(p, SAVE_RADIUS))}
+        corners = [(16 * x, 0, 16 * z) for x, z in sorted(chunks)]
+        found = (entity for cell in corners for entity in world.entities_near((cell, cell)))
+    else:
+        found = world.entities
+    return [entity for entity in found if entity.name in KINDS]
+
+
+def wave_of(world: World, starts: Sequence[Entity | Cell]) -> Wave:
+    entities = tuple(start for start in starts if isinstance(start, Entity))
+    lit = tuple(dict.fromkeys(start for start in starts if not isinstance(start, Entity)))
+    for cell in lit:
+        _check_is_tnt(world, cell)
+    bodies, blocks = np.zeros(len(entities), BODY), list[BlockState | None]()
+    for index, entity in enumerate(entities):
+        if index and entity is entities[index - 1]:
+            bodies[index] = bodies[index - 1]
+            blocks.append(blocks[-1])
+        else:
+            blocks.append(_fill_in(world, entity, bodies[index]))
+    return Wave(entities, bodies, tuple(blocks), lit)
+
+
+def _fill_in(world: World, entity: Entity, body: Any) -> BlockState | None:
+    if entity.name not in KINDS:
+        raise InputError(
+            f"a chain follows tnt, falling_block and ender_pearl, not {entity.name}; "
+            "br.explode tells what one blast does to any entity"
+        )
+    if max(map(abs, entity.velocity)) > MAX_SPEED:
+        raise LimitError(
+            f"a velocity is at most {MAX_SPEED:,} blocks a tick along each axis, "
+            f"not {entity.velocity}"
+        )
+    size, tags = entity_size(entity.name, world.version), entity.nbt or {}
+    if entity.size(world.version) != size or entity.hitbox is not None:
+        raise InputError(f"in a chain, {entity.name} has the game's own size; give it no other")
+    kind = body["kind"] = KINDS.index(entity.name)
+    body["at"], body["velocity"], body["lit_by"] = entity.at, entity.velocity, NONE
+    body["half_width"], body["height"] = size.width / 2, size.height
+    body["eye_height"] = 0 if kind == TNT else size.eye_height
+    body["weightless"] = _number(tags, "NoGravity", 0, 1)
+    body["fuse"] = FULL_FUSE if entity.fuse is None else entity.fuse
+    body["power"] = TNT_POWER
+    if world.rules.motion.power_has_a_tag:
+        body["power"] = _number(tags, "explosion_power", TNT_POWER, MAX_TAGGED_POWER)
+    if kind != FALLING:
+        return None
+    block = _falling_state(world, tags)
+    body["age"] = _number(tags, "Time", 0, MAX_TICKS)
+    body["sets_in_water"] = block.name.endswith("_concrete_powder")
+    return block
+
+
+def _number(tags: Mapping[str, Any], name: str, default: float, highest: float) -> float:
+    value = tags.get(name)
+    return max(0, min(float(value), highest)) if isinstance(value, Real) else default
+
+
+def _falling_state(world: World, tags: Mapping[str, Any]) -> BlockState:
+    blocks, state = registry(world.version), tags.get("BlockState")
+    if isinstance(state, str):
+        return world.palette.states[world.palette.resolve(state)]
+    if isinstance(state, Mapping) and isinstance(state.get("Name"), str):
+        given = state.get("Properties")
+        properties = (
+            {str(k): str(v) for k, v in given.items()} if isinstance(given, Mapping) else {}
+        )
+        return blocks.stored(state["Name"], properties)
+    number = id_of(namespaced(str(tags["Block"]))) if "Block" in tags else tags.get("TileID")
+    if isinstance(number, Integral):
+        return blocks.stored(*from_number(int(number), int(_number(tags, "Data", 0, 15))))
+    return blocks.state("sand")
+
+
+def _check_is_tnt(world: World, cell: Cell) -> None:
+    if world[cell].name == "minecraft:tnt":
+        return
+    low, high = box_around(cell, _SEARCH)
+    ids = world.ids_in(low, high)
+    is_tnt = np.array([state.name == "minecraft:tnt" for state in world.palette.states])
+    near = np.argwhere(is_tnt[ids]) + low
+    remedy = "to start from primed TNT there, use --tnt (entities=)"
+    if len(near):
+        nearest = near[np.square(near - cell).sum(axis=1).argmin()]
+        remedy = f"the nearest TNT is at {' '.join(map(str, nearest))}"
+    raise InputError(
+        f"cannot light {' '.join(map(str, cell))}: it is {world[cell].name}, not TNT; {remedy}"
+    )

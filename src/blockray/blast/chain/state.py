@@ -1,0 +1,157 @@
+"""The records that a run's kernels read and write."""
+
+from dataclasses import asdict
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.blast.law import RAY_COUNT
+from blockray.game.entities import entity_size
+from blockray.game.java_random import MASK, JavaRandom
+from blockray.game.rules import rules_for
+from blockray.game.versions import Version
+
+Record = Any  # one row of a structured array, which kernels pass by reference
+Records = NDArray[np.void]
+
+MAX_SPEED = 30_000  # blocks a tick, along each axis
+NONE = -1
+
+KINDS = ("minecraft:tnt", "minecraft:falling_block", "minecraft:ender_pearl")
+TNT, FALLING, PEARL = range(3)
+
+OUTCOMES = (
+    "moving",
+    "exploded",
+    "fizzled",
+    "landed",
+    "dropped",
+    "expired",
+    "hit block",
+    "hit entity",
+    "fell out",
+    "unknown chunk",
+    "past border",
+    "too fast",
+)
+(
+    MOVING,
+    EXPLODED,
+    FIZZLED,
+    LANDED,
+    DROPPED,
+    EXPIRED,
+    HIT_BLOCK,
+    HIT_ENTITY,
+    FELL_OUT,
+    IN_UNKNOWN_CHUNK,
+    PAST_BORDER,
+    TOO_FAST,
+) = range(len(OUTCOMES))
+
+# Why a kernel returns. After the last two, the step that it gave up has changed nothing.
+DONE, PAUSED, LANDING, NEEDS_SECTION, NEEDS_ROOM = range(5)
+
+BODY = np.dtype(
+    [
+        # What a search for neighbours reads comes first, to share a cache line.
+        ("at", np.float64, 3),
+        ("next", np.int32),
+        ("previous", np.int32),
+        ("region", np.int64),
+        ("eye_height", np.float64),
+        ("velocity", np.float64, 3),
+        ("box", np.float64, 6),
+        ("half_width", np.float64),
+        ("height", np.float64),
+        ("exposure", np.float64),  # to the explosion `exposed_to`
+        ("exposed_to", np.int64),
+        ("kind", np.int64),
+        ("outcome", np.int64),
+        ("fuse", np.int64),
+        ("age", np.int64),
+        ("power", np.float32),
+        ("weightless", np.bool_),
+        ("in_cobweb", np.bool_),
+        ("in_water", np.bool_),
+        ("sets_in_water", np.bool_),
+        ("start", np.float64, 3),
+        ("first_tick", np.int64),
+        ("last_tick", np.int64),
+        ("lit_by", np.int64),
+        ("contact", np.float64, 3),  # where a pearl struck, or the centre of a TNT's blast
+        ("cell", np.int64, 3),  # that a pearl struck, or in which a block came to rest
+        ("explosion", np.int64),  # its own, and what that did
+        ("destroyed", np.int32),
+        ("ignited", np.int32),
+        ("pushed", np.int32),
+    ],
+    align=True,
+)
+PATH = np.dtype(
+    [("tick", np.int32), ("entity", np.int32), ("at", np.float64, 3), ("velocity", np.float64, 3)]
+)
+PUSH = np.dtype(
+    [
+        ("explosion", np.int32),
+        ("entity", np.int32),
+        ("exposure", np.float64),
+        ("push", np.float64, 3),
+        ("velocity", np.float64, 3),
+    ]
+)
+CHANGE = np.dtype(
+    [("tick", np.int32), ("cell", np.int32, 3), ("before", np.uint16), ("after", np.uint16)]
+)
+
+CLOCK = np.dtype(
+    [
+        ("tick", np.int64),
+        ("cursor", np.int64),  # the place in `Crowd.live` of the body whose turn it is
+        ("ticking", np.int64),  # how many of those have a turn in this tick
+        ("live", np.int64),
+        ("explosions", np.int64),
+        ("effort", np.int64),  # about the nanoseconds spent since the last pause
+        ("random", np.int64),  # the world's generator
+        ("own_random", np.int64),  # for what the game draws elsewhere
+        ("wanted", np.int64, 3),  # the section that NEEDS_SECTION asks for
+        # How many rows of each table are used, and how many NEEDS_ROOM asks for.
+        *((name, np.int64) for name in ("bodies", "paths", "pushes", "changes")),
+        *((f"{name}_wanted", np.int64) for name in ("bodies", "paths", "pushes", "changes")),
+        # What is the same throughout the run
+        ("records_paths", np.bool_),
+        ("records_pushes", np.bool_),
+        ("tnt_explodes", np.bool_),
+        ("void", np.float64),  # the height below which a pearl is gone
+    ],
+    align=True,
+)
+
+
+class Log(NamedTuple):
+    paths: Records
+    pushes: Records
+    changes: Records
+
+
+@cache
+def law_of(release: Version) -> Records:
+    """One record with the release's `MotionRules`, and what else of it kernels need."""
+    rules = rules_for(release)
+    size = entity_size("tnt", release)
+    term, one_on = JavaRandom.from_state(0), JavaRandom.from_state(1)
+    for generator in (term, one_on):
+        generator.skip(RAY_COUNT + 2 * rules.blast.sound_uses_world_generator)
+    values = asdict(rules.motion) | {
+        "tnt_size": size.height,
+        "tnt_centre": size.height * rules.blast.tnt_centre_height,
+        "shuffles_blocks": rules.blast.shuffles_blocks,
+        "margin_grows": rules.rays.margin_grows,
+        # These take the generator past an explosion's rays and sound in one step.
+        "skip_factor": (one_on.state - term.state) & MASK,
+        "skip_term": term.state,
+    }
+    fields = np.dtype([(name, type(value)) for name, value in values.items()], align=True)
+    return np.array([tuple(values.values())], fields)

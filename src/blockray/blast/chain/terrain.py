@@ -1,0 +1,142 @@
+"""A run's own blocks: the sections that it reaches, copied so that kernels may break them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.blast.chain.state import Record
+from blockray.blast.chain.traits import traits_of
+from blockray.blast.medium import Medium
+from blockray.blast.setting import medium_of
+from blockray.jit import kernel, with_fixed_types
+from blockray.rays.crossings import place_of
+from blockray.rays.shapes import Shapes, shapes_of
+from blockray.world.coordinates import Cell, ChunkPosition
+from blockray.world.grid import AIR_SLOT, FAR, FREE, UNKNOWN_SLOT, UNLOADED, Grid, first_row
+from blockray.world.lookup import section_slot
+from blockray.world.palette import UNKNOWN
+from blockray.world.world import World
+
+ALL_AIR, NOT_ALL_AIR = 0, 1
+_slot_of = with_fixed_types(section_slot)
+
+
+class Scene(NamedTuple):
+    medium: Medium
+    solids: Shapes
+    cover: Shapes  # what stops sight lines, and in every release pearls too
+    traits: NDArray[np.uint16]  # by palette id
+
+
+class Terrain:
+    """Only air and unknown chunks share a slot, and no explosion changes those."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.unknown_chunks: set[ChunkPosition] = set()
+        self.copied: list[Cell] = []
+        cells = np.zeros((16, 4096), np.uint16)
+        cells[UNKNOWN_SLOT] = UNKNOWN
+        self._slots_used = UNKNOWN_SLOT + 1
+        whole = world.grid()
+        if whole.unlisted == AIR_SLOT:  # so that flight through the air asks for nothing
+            rows = whole.rows.copy()
+            rows[rows[:, 3] > AIR_SLOT, 3] = UNLOADED
+            self.grid = whole._replace(cells=cells, rows=rows)
+        else:
+            bottom, top = (whole.bottom, whole.top) if world.source else (-FAR, FAR)
+            rows = np.full((64, 4), FREE, np.int32)
+            self.grid = Grid(cells, rows, UNLOADED, bottom, top, whole.span)
+        self._listed = int(np.count_nonzero(rows[:, 3] != FREE))
+
+    def scene(self) -> Scene:
+        """Valid until the terrain is next used."""
+        world = self.world
+        return Scene(
+            medium_of(world, None)._replace(grid=self.grid),
+            shapes_of(world, "collision"),
+            shapes_of(world, world.rules.blast.cover),
+            world.palette.table(traits_of, np.uint16),
+        )
+
+    def load(self, section: Cell) -> int:
+        """Copy a section in, and give its slot."""
+        whole = self.world.grid(chunks=[(section[0], section[2])])
+        slot = _slot_of(whole, *section)
+        if slot == UNKNOWN_SLOT:
+            self.unknown_chunks.add((section[0], section[2]))
+        elif slot != AIR_SLOT:
+            slot = self._new_slot(whole.cells[slot])
+            self.copied.append(section)
+        self._list(section, slot)
+        return slot
+
+    def __getitem__(self, cell: Cell) -> int:
+        slot = self._slot(_section_of(cell))
+        return int(self.grid.cells[slot, place_of(cell)])
+
+    def __setitem__(self, cell: Cell, state: int) -> None:
+        section = _section_of(cell)
+        slot = self._slot(section)
+        if slot == AIR_SLOT:
+            slot = self._new_slot(self.grid.cells[AIR_SLOT])
+            self._list(section, slot)
+        self.grid.cells[slot, place_of(cell)] = state
+        span = self.grid.span
+        x0, y0, z0, x1, y1, z1 = (*map(min, span[:3], cell), *map(max, span[3:], cell))
+        self.grid = self.grid._replace(span=(x0, y0, z0, x1, y1, z1))
+
+    def _slot(self, section: Cell) -> int:
+        slot = _slot_of(self.grid, *section)
+        return self.load(section) if slot == UNLOADED else slot
+
+    def _new_slot(self, content: NDArray[np.uint16]) -> int:
+        cells, slot = self.grid.cells, self._slots_used
+        if slot == len(cells):
+            self.grid = self.grid._replace(cells=np.concatenate([cells, np.empty_like(cells)]))
+        self.grid.cells[slot] = content
+        self._slots_used += 1
+        return slot
+
+    def _list(self, section: Cell, slot: int) -> None:
+        rows = self.grid.rows
+        if 2 * (self._listed + 1) > len(rows):
+            self.grid = self.grid._replace(rows=np.full((4 * len(rows), 4), FREE, np.int32))
+            for x, y, z, listed in rows[rows[:, 3] != FREE].tolist():
+                self.grid.rows[self._row_for((x, y, z))] = x, y, z, listed
+        row = self._row_for(section)
+        self._listed += int(self.grid.rows[row, 3] == FREE)
+        self.grid.rows[row] = *section, slot
+
+    def _row_for(self, section: Cell) -> int:
+        rows = self.grid.rows
+        row = first_row(*section) % len(rows)
+        while rows[row, 3] != FREE and tuple(rows[row, :3].tolist()) != section:
+            row = (row + 1) % len(rows)
+        return row
+
+
+def _section_of(cell: Cell) -> Cell:
+    return cell[0] >> 4, cell[1] >> 4, cell[2] >> 4
+
+
+@kernel
+def want(clock: Record, x: int, y: int, z: int) -> None:
+    clock["wanted"][0], clock["wanted"][1], clock["wanted"][2] = x, y, z
+
+
+@kernel
+def survey(grid: Grid, clock: Record, cell: Cell, radius: int) -> int:
+    """ALL_AIR or NOT_ALL_AIR for the sections around a cell; or UNLOADED, with one wanted."""
+    found = ALL_AIR
+    for y in range((cell[1] - radius) >> 4, ((cell[1] + radius) >> 4) + 1):
+        for z in range((cell[2] - radius) >> 4, ((cell[2] + radius) >> 4) + 1):
+            for x in range((cell[0] - radius) >> 4, ((cell[0] + radius) >> 4) + 1):
+                slot = section_slot(grid, x, y, z)
+                if slot == UNLOADED:
+                    want(clock, x, y, z)
+                    return UNLOADED
+                if slot != AIR_SLOT:
+                    found = NOT_ALL_AIR
+    return found

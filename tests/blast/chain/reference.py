@@ -1,0 +1,274 @@
+"""A plain chain reaction: a list of bodies, a real world, and `br.explode` for every blast."""
+
+import itertools
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+import blockray as br
+from blockray.blast.chain.traits import SOLID_SIDES, STOPS_FLOW, is_replaceable, traits_of
+from blockray.game.offsets import position_offset
+
+F = np.float32
+TNT, SAND, PEARL = "minecraft:tnt", "minecraft:falling_block", "minecraft:ender_pearl"
+
+
+def f32(number):
+    return float(F(number))
+
+
+def squared(vector):
+    x, y, z = vector
+    return x * x + y * y + z * z
+
+
+def cells_between(low, high):
+    return itertools.product(
+        *(range(math.floor(a), math.floor(b) + 1) for a, b in zip(low, high, strict=True))
+    )
+
+
+@dataclass
+class Body:
+    name: str
+    at: np.ndarray
+    velocity: np.ndarray
+    box: np.ndarray  # (2, 3)
+    fuse: int
+    outcome: str = "moving"
+    age: int = 0
+    webbed: bool = False
+    wet: bool = False
+    path: list = field(default_factory=list)
+
+
+class Reference:
+    def __init__(self, world, seed, ignite=(), entities=(), ticks=1000):
+        self.world, self.rules = world.copy(), world.rules.motion
+        self.random, self.own_random = br.JavaRandom(seed), br.JavaRandom(~seed)
+        self.bodies, self.explosions, self.pushes, self.tick = [], [], [], 0
+        for entity in entities:
+            self.add(entity)
+        for cell in ignite:
+            self.world[cell] = "air"
+            self.prime(cell, chained=False)
+        while self.moving() and self.tick < ticks:
+            self.tick += 1
+            for body in self.bodies if self.rules.moves_in_tick_of_birth else self.bodies[:]:
+                if body.outcome == "moving":
+                    self.take_turn(body)
+
+    def moving(self):
+        return [body for body in self.bodies if body.outcome == "moving"]
+
+    def box_at(self, name, at):
+        return np.reshape(br.Entity(name, at).box(self.world.version), (2, 3))
+
+    def add(self, entity):
+        at, velocity = np.array(entity.at), np.array(entity.velocity)
+        fuse = 80 if entity.fuse is None else entity.fuse
+        self.bodies.append(Body(entity.name, at, velocity, self.box_at(entity.name, at), fuse))
+        self.bodies[-1].path.append((self.tick, *at, *velocity))
+
+    def prime(self, cell, chained):
+        if self.rules.angle_uses_world_generator:
+            angle = self.random.next_double() * f32(2 * math.pi)
+            x, z = -math.sin(angle) * 0.02, -math.cos(angle) * 0.02
+        else:
+            angle = f32(self.own_random.next_double() * 2 * math.pi)
+            x, z = -F(math.sin(angle)) * F(0.02), -F(math.cos(angle)) * F(0.02)
+        fuse = 10 + self.random.next_int(20) if chained else 80
+        self.add(br.Entity(TNT, np.add(cell, (0.5, 0, 0.5)), velocity=(x, f32(0.2), z), fuse=fuse))
+
+    def take_turn(self, body):
+        body.age += 1
+        if body.name == PEARL:
+            self.fly(body)
+        else:
+            self.fall(body)
+        body.path.append((self.tick, *body.at, *body.velocity))
+        if body.outcome == "exploded":
+            self.explode(body)
+
+    def explode(self, source):
+        others = [(i, body) for i, body in enumerate(self.bodies) if body.outcome == "moving"]
+        targets = [br.Entity(b.name, b.at, hitbox=tuple((b.box - b.at).flat)) for _, b in others]
+        charge = br.Charge.of("tnt", source.at)
+        shot = br.explode(self.world, charge, rng=self.random, entities=targets)
+        for (index, body), impact in zip(others, shot.impacts, strict=True):
+            if impact:
+                body.velocity = body.velocity + impact.knockback
+                self.pushes.append(
+                    (len(self.explosions), index, impact.exposure, *impact.knockback)
+                )
+        self.explosions.append((self.tick, *shot.centre, len(shot.destroyed)))
+        shot.apply()
+        for cell in shot.ignited:
+            self.prime(cell, chained=True)
+
+    def name_at(self, point):
+        return self.world[np.floor(point).astype(int)].name.removeprefix("minecraft:")
+
+    def solids(self, low, high):
+        for cell in cells_between(low - 1, high + 1):
+            state = self.world[cell]
+            offset = np.zeros(3)
+            if state.offset and state.offset.moves_collision:
+                offset[::2] = position_offset(cell[0], cell[2], state.offset.max_h, 0.0)[::2]
+            yield from state.collision.reshape(-1, 2, 3) + offset + cell
+
+    def clipped(self, box, wanted):
+        slack, allowed, touching = self.rules.slack, np.zeros(3), False
+        solids = list(self.solids(box[0] + wanted.clip(max=0), box[1] + wanted.clip(min=0)))
+        z_first = self.rules.longer_axis_first and abs(wanted[0]) < abs(wanted[2])
+        for axis in (1, 2, 0) if z_first else (1, 0, 2):
+            distance, others = wanted[axis], np.arange(3) != axis
+            for low, high in solids:
+                if ((high > box[0] + slack) & (low < box[1] - slack))[others].all():
+                    if distance > 0 and low[axis] - box[1, axis] >= -slack:
+                        distance = min(distance, max(low[axis] - box[1, axis], 0))
+                    elif distance < 0 and high[axis] - box[0, axis] <= slack:
+                        distance = max(distance, min(high[axis] - box[0, axis], 0))
+            touching |= distance != wanted[axis]
+            allowed[axis] = 0 if touching and abs(distance) < slack else distance
+            box = box + allowed * ~others
+        return allowed, box
+
+    def fall(self, body):
+        rules = self.rules
+        wanted = body.velocity - (0, rules.gravity, 0)
+        velocity = wanted.copy()
+        if body.webbed:
+            wanted, velocity = wanted * (0.25, f32(0.05), 0.25), np.zeros(3)
+        allowed, box = self.clipped(body.box, wanted)
+        free = rules.keeps_free_tiny_moves and squared(wanted) - squared(allowed) < 1e-7
+        if squared(allowed) > 1e-7 or free or not rules.drops_tiny_moves:
+            if rules.position_follows_box:
+                body.box, body.at = box, (box[0] + box[1]) / 2
+                body.at[1] = box[0, 1]
+            else:
+                body.at = body.at + allowed
+                body.box = self.box_at(body.name, body.at)
+        stopped = (wanted != allowed) & (abs(wanted - allowed) >= rules.least_sideways_clip)
+        stopped[0] &= not (stopped[2] and rules.corner_keeps_x)
+        velocity[::2] *= ~stopped[::2]
+        grounded = wanted[1] < 0 and wanted[1] != allowed[1]
+        if wanted[1] != allowed[1]:
+            self.bounce(body, velocity, grounded)
+        self.slow(body, velocity)
+        body.velocity = velocity * rules.drag
+        if grounded:
+            body.velocity *= rules.ground_drag, -0.5, rules.ground_drag
+        if body.name == TNT:
+            body.fuse -= 1
+            if body.fuse <= rules.last_fuse:
+                body.outcome = "exploded"
+            else:
+                self.drift(body)
+        elif grounded:
+            x, y, z = np.floor(body.at).astype(int)
+            body.outcome = "dropped"
+            if is_replaceable(self.world[x, y, z]) and not is_replaceable(self.world[x, y - 1, z]):
+                body.outcome, self.world[x, y, z] = "landed", "sand"
+        elif body.age > (600 if self.world.height[0] < math.floor(body.at[1]) else 100):
+            body.outcome = "expired"
+
+    def bounce(self, body, velocity, grounded):
+        floor = self.name_at(body.at - (0, f32(0.2), 0))
+        if floor == "slime_block":
+            velocity[1] *= -0.8 if velocity[1] < 0 else 1
+            if self.rules.floors_slow and grounded and abs(velocity[1]) < 0.1:
+                velocity[::2] *= 0.4 + abs(velocity[1]) * 0.2
+        elif floor.endswith("_bed") and self.rules.beds_bounce:
+            velocity[1] = -velocity[1] * f32(0.66) * 0.8 if velocity[1] < 0 else velocity[1]
+        else:
+            velocity[1] = 0
+
+    def slow(self, body, velocity):
+        margin = self.rules.inside_margin
+        inside = [
+            self.name_at(c) for c in cells_between(body.box[0] + margin, body.box[1] - margin)
+        ]
+        body.webbed = "cobweb" in inside
+        if self.rules.floors_slow:
+            floor = self.name_at(body.at)
+            if floor not in ("soul_sand", "water"):
+                floor = self.name_at(body.at - (0, 0.5000001, 0))
+            velocity[::2] *= f32(0.4) if floor == "soul_sand" else 1
+        else:
+            for _ in range(inside.count("soul_sand")):
+                velocity[::2] *= 0.4
+
+    def amount(self, x, y, z):
+        fluid = self.world[x, y, z].fluid
+        return fluid.amount if fluid else 0
+
+    def unit(self, vector):
+        length = math.sqrt(squared(vector))
+        length = f32(length) if self.rules.lengths_are_float32 else length
+        least = f32(1e-5) if self.rules.currents_are_tracked else 1e-4
+        return vector / length if length >= least else np.zeros(3)
+
+    def flow(self, x, y, z):
+        own, flow, sides = self.amount(x, y, z), np.zeros(3), ((0, -1), (1, 0), (0, 1), (-1, 0))
+        for dx, dz in sides:
+            other, drop = self.amount(x + dx, y, z + dz), 0
+            if not other and not traits_of(self.world[x + dx, y, z + dz]) & STOPS_FLOW:
+                other, drop = self.amount(x + dx, y - 1, z + dz), 8
+            if other:
+                in_heights = F(own) / F(9) - (F(other) / F(9) - F(drop) / F(9))
+                fall = float(in_heights) if self.rules.water_has_depth else own - other + drop
+                flow += dx * fall, 0, dz * fall
+        walls = (self.world[x + dx, y + dy, z + dz] for dx, dz in sides for dy in (0, 1))
+        if self.world[x, y, z].fluid.falling and any(traits_of(w) & SOLID_SIDES for w in walls):
+            flow = self.unit(flow) + np.array([0, -6, 0])
+        return self.unit(flow)
+
+    def drift(self, body):
+        rules, box = self.rules, body.box.copy()
+        if not rules.water_has_depth:
+            box[:, 1] = sorted([box[0, 1] + f32(0.4), box[1, 1] - f32(0.4)])
+        low, current, depth, count = box[0] + 0.001, np.zeros(3), 0, 0
+        for x, y, z in cells_between(low, box[1] - 0.001):
+            height = F(1) if self.amount(x, y + 1, z) else F(self.amount(x, y, z)) / F(9)
+            surface = y + float(height) if rules.currents_are_tracked else float(F(y) + height)
+            if self.amount(x, y, z) and (surface >= low[1] or not rules.water_has_depth):
+                depth = max(depth, surface - (box[0, 1] if rules.currents_are_tracked else low[1]))
+                shallow = rules.water_has_depth and depth < 0.4
+                current, count = current + self.flow(x, y, z) * (depth if shallow else 1), count + 1
+        body.wet = count > 0
+        if count and not (rules.currents_are_tracked and squared(current) < f32(1e-5)):
+            current = current * (1 / count) if rules.currents_are_averaged else current
+            body.velocity = body.velocity + self.unit(current) * 0.014
+
+    def fly(self, body):
+        gravity = (0, self.rules.pearl_gravity, 0)
+        if self.rules.pearl_moves_last:
+            body.velocity = (body.velocity - gravity) * f32(0.8 if body.wet else 0.99)
+        else:
+            self.drift(body)
+        end = body.at + body.velocity
+        hits = br.cast(self.world, [body.at], [end], shapes=self.world.rules.blast.cover)
+        end = hits.point[0] if hits.hit[0] else end
+        if any(self.is_struck(other, body, end) for other in self.moving() if other.name != PEARL):
+            body.outcome = "hit entity"
+        elif hits.hit[0]:
+            body.outcome = "hit block"
+        else:
+            body.at, body.box = end, self.box_at(PEARL, end)
+            if self.rules.pearl_moves_last:
+                self.drift(body)
+            else:
+                body.velocity = body.velocity * f32(0.8 if body.wet else 0.99) - gravity
+            if body.at[1] < self.world.height[0] - 64:
+                body.outcome = "fell out"
+
+    def is_struck(self, other, pearl, end):
+        rays, margin = self.world.rules.rays, f32(0.3)
+        if rays.margin_grows:
+            margin = max(0, min(margin, f32((pearl.age - 2) / 20)))
+        with np.errstate(divide="ignore"):
+            shares = (other.box + np.array([[-margin], [margin]]) - pearl.at) / (end - pearl.at)
+        enters, leaves = shares.min(axis=0).max(), shares.max(axis=0).min()
+        return enters <= leaves and (0 < enters < 1 or (rays.six_faces and 0 <= leaves <= 1))
