@@ -137,6 +137,15 @@ def test_variants_are_listed_and_picked_by_any_of_their_properties():
         br.open_model(OVEN_STATES, variant="lit=yes")
 
 
+def test_the_default_variant_does_not_depend_on_the_files_order(read):
+    variants = {
+        f"facing={f},lit={lit}": {"model": "mod:p"}
+        for f in ("east", "north")
+        for lit in ("true", "false")
+    }
+    assert read({"variants": variants}, {"models/p.json": POST}).variant == "facing=north,lit=false"
+
+
 def test_a_multipart_draws_the_parts_whose_conditions_hold(read):
     arm = {
         "when": {"OR": [{"east": True}, {"mode": "a|b"}]},
@@ -169,6 +178,7 @@ def test_a_jar_and_a_gradle_projects_two_roots(tmp_path):
         ),
         ('{"elements": [\n{"from": [0,0,0]}]}', r"line 2: elements\[0\].to: is missing"),
         ('{\n"a": 1\n"b": 2}', "line 3: not valid JSON"),
+        ("\n", "the file is empty"),
         ("[" * 100_000, "nested too deeply"),
         ({"loader": "mod:magic"}, "only its mod can draw"),
         ({"textures": STONE}, "no faces"),

@@ -1,6 +1,7 @@
 """The cells that hold a block, and which of them owns what lies outside."""
 
 import math
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
@@ -21,9 +22,9 @@ class ByCell(Mapping[Cell, _Value]):
         self._filled, self._empty = filled, empty
 
     @property
+    @abstractmethod
     def cells(self) -> tuple[Cell, ...]:
         """Every cell that holds a block, sorted. A cell's place here is its `cell` property."""
-        raise NotImplementedError
 
     def __getitem__(self, cell: Cell) -> _Value:
         if cell in self._filled:

@@ -25,10 +25,10 @@ def states_of(model: Model) -> list[str]:
     variants = [parse_state(variant) for variant in model.variants if "=" in variant]
     if any("cell" in variant for variant in variants):
         raise InputError(f"{model.name}: already has a cell property; pick one with --variant")
-    states = {state_text({k: v for k, v in each.items() if k != "facing"}): 0 for each in variants}
+    states = {state_text({k: v for k, v in each.items() if k != "facing"}) for each in variants}
     if len(states) > MAX_STATES:
         raise LimitError(f"{model.name}: has over {MAX_STATES} states; pick one with --variant")
-    return sorted(states, key=is_mirrored) or [""]
+    return sorted(sorted(states), key=is_mirrored) or [""]
 
 
 def split_states(models: Mapping[str, Model], cut: Callable[[Model], Pieces]) -> dict[str, Pieces]:

@@ -27,7 +27,7 @@ def state_text(properties: Mapping[str, str]) -> str:
 
 
 def read_blockstate(node: Node, models: JsonModels, variant: str | None) -> Model:
-    """The first variant with the wanted properties, unturned if one of them is."""
+    """The plainest variant with the wanted properties."""
     if node["forge_marker"]:
         raise node.error("Forge's blockstates for 1.12 are not read; open the model itself")
     wanted = parse_state(variant or "")
@@ -49,9 +49,15 @@ def read_blockstate(node: Node, models: JsonModels, variant: str | None) -> Mode
     ]
     if not matches:
         raise UnknownNameError(f"{node.file}: no variant has {state_text(wanted)}")
-    state, choice = min(matches, key=lambda match: any(match[1][a].quarters() for a in "xyz"))
+    state, choice = min(matches, key=lambda match: _plainness(*match))
     variants = tuple(state_text(state) for state, _ in states)
     return replace(_applied(choice, models), variant=state_text(state), variants=variants)
+
+
+def _plainness(state: dict[str, str], choice: Node) -> tuple[bool, bool, str]:
+    """Unturned first, then facing north, then "false" before "true"; never by the file's order."""
+    is_turned = any(choice[axis].quarters() for axis in "xyz")
+    return is_turned, state.get("facing") != "north", state_text(state)
 
 
 def _first(choice: Node) -> Node:

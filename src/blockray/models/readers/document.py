@@ -125,6 +125,8 @@ class Node:
 
 def parse_json(text: str, file: str) -> Node:
     """One JSON object, which may hold comments and trailing commas."""
+    if not text.strip():
+        raise FileError(f"{file}: the file is empty")
     for pattern in (_COMMENT, _LAST_COMMA):
         text = pattern.sub(lambda m: re.sub(r"[^\n]", " ", m[0]) if m[1] else m[0], text)
     try:
