@@ -4,7 +4,7 @@ import importlib
 
 # Names are imported on first use, since Numba alone takes a third of a second.
 _EXPORTS = {
-    "blockray.errors": ("BlockrayError", "BlockrayWarning"),
+    "blockray.errors": ("BlockrayError", "BlockrayWarning", "Interrupted"),
     "blockray.game.custom": ("CustomBlock",),
     "blockray.game.java_random": ("JavaRandom",),
     "blockray.game.registry": ("block",),
@@ -21,6 +21,11 @@ _EXPORTS = {
     "blockray.blast.hooks": ("Hooks",),
     "blockray.blast.odds": ("odds",),
     "blockray.blast.shot": ("explode",),
+    "blockray.studies.audit": ("audit",),
+    "blockray.studies.check": ("check",),
+    "blockray.studies.patch": ("patch",),
+    "blockray.studies.plan": ("plan",),
+    "blockray.studies.sweep": ("Sweep",),
     "blockray.models.opening": ("open_model",),
     "blockray.models.splitting": ("split",),
     "blockray.models.fitting": ("fit_boxes",),

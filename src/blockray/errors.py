@@ -25,6 +25,14 @@ class FileError(BlockrayError):
     """A file cannot be read or written."""
 
 
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a study. `result` is the answer so far, marked as partial."""
+
+    def __init__(self, result: object) -> None:
+        super().__init__()
+        self.result = result
+
+
 class BlockrayWarning(UserWarning):
     """There is a result, but it rests on something that had to be assumed."""
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 
 import numpy as np
 
@@ -111,6 +111,19 @@ class Charge:
         power = (sphere_samples(radius) - 0.5) * 0.225 / 0.7
         centre = as_point(centre, "the centre")
         return cls(centre, power, fire=fire, breaks_blocks=breaks_blocks, radius=radius)
+
+    @property
+    def position(self) -> Point:
+        """A source's feet, or a bare charge's centre."""
+        return self.feet or self.centre
+
+    def moved_to(self, position: Iterable[float]) -> "Charge":
+        """The same charge at another `position`."""
+        point = as_point(position, "the position")
+        if self.feet is None or self.source is None:
+            return replace(self, centre=point)
+        centre = _centre(SOURCES[self.source], point, self.exploder, LATEST)
+        return replace(self, centre=centre, feet=point)
 
     def centre_in(self, version: Version) -> Point:
         """The centre in a release, which may give the source another size or offset."""

@@ -1,18 +1,19 @@
 """Every block's chance of breaking, over all the rolls that an explosion can make."""
 
+import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from blockray.blast import ray_phase
 from blockray.blast.charge import Charge
 from blockray.blast.drops import expected_drops, totals_by_name
 from blockray.blast.hooks import Hooks
-from blockray.blast.law import HIGHEST_ROLL, game_steps
+from blockray.blast.law import HIGHEST_ROLL, RAY_COUNT, game_steps
 from blockray.blast.ray_phase import Cells, Draws, Ids
 from blockray.blast.setting import Setting
 from blockray.blast.sphere import Progress
@@ -104,11 +105,27 @@ class Odds:
             return []
         return sorted(ray_phase.unknown_chunks(self._setting, Draws(0, float(HIGHEST_ROLL))))
 
-    def rays_to(self, cell: Iterable[int]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """The (N, 3) unit directions of the rays that can break a block, and each one's chance."""
+    def chance_of_any(self, cells: ArrayLike) -> float:
+        """The exact chance that at least one of these (N, 3) cells breaks."""
+        wanted = set(map(tuple, np.reshape(cells, (-1, 3)).tolist()))
+        chosen = np.array([tuple(cell) in wanted for cell in self.cells.tolist()], np.bool_)
+        if not chosen.any() or self.certain[chosen].any():
+            return float(chosen.any())
+        found, shares = self._shares_by_ray()
+        on_way = np.array([tuple(cell) in wanted for cell in found[:, :3].tolist()], np.bool_)
+        # A roll that breaks a ray's further block breaks its nearer ones too.
+        by_ray = np.zeros(RAY_COUNT)
+        np.maximum.at(by_ray, found[on_way, 4], shares[on_way])
+        return min(-math.expm1(np.log1p(-by_ray).sum()), math.nextafter(1, 0))
+
+    def _shares_by_ray(self) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
         if self.charge.radius is not None:
             raise InputError("a sphere has too many rays to list; use an ordinary charge")
-        found, shares = ray_phase.shares_by_ray(self._setting)
+        return ray_phase.shares_by_ray(self._setting)
+
+    def rays_to(self, cell: Iterable[int]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """The (N, 3) unit directions of the rays that can break a block, and each one's chance."""
+        found, shares = self._shares_by_ray()
         chosen = (found[:, :3] == as_cell(cell)).all(axis=1) & (self[cell] > 0)
         steps = game_steps()[found[chosen, 4]]
         return steps / np.linalg.norm(steps, axis=1, keepdims=True), shares[chosen]

@@ -84,6 +84,11 @@ class Setting:
         return box_around(self.centre, reach(self.charge.power) if radius is None else radius + 1)
 
     @property
+    def is_alike_everywhere(self) -> bool:
+        """Whether its rays meet the world just as it is, wherever the charge is put."""
+        return self.source.centre != "cell" and self.source.block_rule != "rails"
+
+    @property
     def drops_decay(self) -> bool:
         kind = self.source.kind
         if self.rules.has_decay_game_rules:

@@ -143,7 +143,7 @@ def in_parallel(
     if threads is not None and (not isinstance(threads, int | np.integer) or threads < 1):
         raise InputError(f"threads must be 1 or more, or None for every core, not {threads!r}")
     parts = runs(count, size)
-    threads = min(len(parts), _usable_cores() if threads is None else threads)
+    threads = min(len(parts), usable_cores() if threads is None else threads)
     # A pool that outlived the call would be dead in a forked child.
     pool = ThreadPoolExecutor(threads) if threads > 1 else None
     results = []
@@ -158,7 +158,7 @@ def in_parallel(
     return results
 
 
-def _usable_cores() -> int:
+def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

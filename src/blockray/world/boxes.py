@@ -58,6 +58,11 @@ def write_box(
         _write(store, section, in_section, part)
 
 
+def copy_sections(source: SectionStore, target: SectionStore, box: Box) -> None:
+    for section, _, _ in overlaps(box):
+        _write(target, section, _WHOLE, as_cube(source.read(section)))
+
+
 def _write(store: SectionStore, section: Cell, part: Slices, content: Section) -> None:
     # Writing what is already there, air above all, must not cost a section.
     if np.any(as_cube(store.read(section))[part] != content):

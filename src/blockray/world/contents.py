@@ -37,6 +37,9 @@ class Contents:
             self._entity_source = None
         return self._entities
 
+    def replace_entities(self, entities: Iterable[Entity]) -> None:
+        self._entities, self._entity_source = list(entities), None
+
     def entities_near(self, box: Box) -> list[Entity]:
         if source := self._entity_source:
             return [entity for chunk in chunks_of(box) for entity in source.entities(chunk)]

@@ -65,7 +65,23 @@ def as_number(value: Any, what: str, low: float, high: float) -> float:
     if low <= number <= high:
         return number
     error = LimitError if number > high else InputError
-    raise error(f"{what} must be from {low:g} to {high:g}, not {number:g}")
+    raise error(f"{what} must be from {low:.10g} to {high:.10g}, not {number:g}")
+
+
+def as_whole(value: Any, what: str, low: int, high: int) -> int:
+    number = as_number(value, what, low, high)
+    if not number.is_integer():
+        raise InputError(f"{what} must be a whole number, not {number:g}")
+    return int(number)
+
+
+def as_corners(box: Any) -> Box:
+    """A box given as one argument."""
+    try:
+        corner, opposite = box
+    except (TypeError, ValueError):
+        raise InputError(f"a box must be two opposite corners, not {box!r}") from None
+    return as_box(corner, opposite)
 
 
 def as_box(corner: Iterable[Any], opposite: Iterable[Any]) -> Box:
@@ -80,6 +96,11 @@ def enclosing(box: Box | None, other: Box) -> Box:
     (a, b), (c, d) = box, other
     low = min(a[0], c[0]), min(a[1], c[1]), min(a[2], c[2])
     return low, (max(b[0], d[0]), max(b[1], d[1]), max(b[2], d[2]))
+
+
+def padded(box: Box, margin: int) -> Box:
+    (x0, y0, z0), (x1, y1, z1) = box
+    return (x0 - margin, y0 - margin, z0 - margin), (x1 + margin, y1 + margin, z1 + margin)
 
 
 def box_size(box: Box) -> Cell:

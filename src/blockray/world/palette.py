@@ -55,6 +55,11 @@ class Palette:
         """The id of a block as a user gives it: in any version's spelling, or a custom block."""
         if not isinstance(block, BlockState | str):
             raise InputError(f"a block must be a state or its text, such as 'stone', not {block!r}")
+        if isinstance(block, BlockState) and block.version != self.version:
+            own = registry(self.version).stored(
+                block.name, block.properties, block.version.data_version
+            )
+            block = own if own.known else block
         if block not in self._ids:
             self._ids[block] = self.add(self._own_state(block))
         return self._ids[block]

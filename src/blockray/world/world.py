@@ -107,6 +107,10 @@ class World:
         """A list to read or change. For a save, this reads every chunk's entities."""
         return self._contents.entities
 
+    @entities.setter
+    def entities(self, entities: Iterable[Entity]) -> None:
+        self._contents.replace_entities(entities)
+
     @property
     def block_entities(self) -> BlockEntities:
         """Their NBT by cell. For a save, this reads every chunk."""
@@ -261,6 +265,16 @@ class World:
         return other
 
     __copy__ = copy
+
+    def cropped(self, box: Box) -> "World":
+        """Only the sections that a box touches, under the same rules, with no entities."""
+        part = self.copy()
+        part._sharers.discard(part)
+        part._adopt(SectionStore(self.palette, self._store.surround))
+        part._contents = Contents(None)
+        part.bounds = box
+        boxes.copy_sections(self._store, part._store, box)
+        return part
 
     def snapshot(self) -> "World":
         """The world as it is now, for a result to read later. It must not be edited."""

@@ -1,0 +1,72 @@
+"""An audit of real terrain against calling `br.odds` at each place. Takes the path of a save."""
+
+import sys
+import time
+import tracemalloc
+
+import blockray as br
+from benchmarks.harness import Figure, best_times, report, seconds
+from blockray.blast.standing import Body, standing_places
+
+SIDE = 128
+TEN_TIMES = 405
+# Rare, common, and nearly everywhere.
+PROTECTED = ("chest,spawner,*_log", "grass_block", "*")
+
+
+def square(side):
+    low = -side // 2 - 9
+    return (low, -64, low), (low + side - 1, 127, low + side - 1)
+
+
+def main(path):
+    world, box = br.open_world(path), square(SIDE)
+    places = standing_places(world, box, Body(0.6, 1.7))
+
+    def audit(protect, jobs=1, box=box):
+        return lambda: br.audit(world, protect=protect, box=box, jobs=jobs)
+
+    def every_place():
+        for place in places.tolist():
+            br.odds(world, br.Charge.of("creeper", at=place))
+
+    times = best_times({"odds": every_place} | {name: audit(name) for name in PROTECTED}, rounds=3)
+    figures = [
+        Figure(
+            f"audit of {name} / odds at {len(places):,} places",
+            times[name] / times["odds"],
+            at_most=0.5,
+            detail=f"{times[name]:.2f} / {times['odds']:.2f} s",
+        )
+        for name in PROTECTED
+    ]
+    common = PROTECTED[1]
+    wall = best_times({jobs: audit(common, jobs) for jobs in (1, 2)}, 7, time.perf_counter)
+    figures.append(Figure("two threads / one, in speed", wall[1] / wall[2], at_least=1.7))
+
+    peaks, per_place = [], []
+    for side in (SIDE, TEN_TIMES):
+        run = audit(common, box=square(side))
+        tracemalloc.start()
+        count = run().places
+        peaks.append(tracemalloc.get_traced_memory()[1] / 2**20)
+        tracemalloc.stop()
+        per_place.append(seconds(run) / count * 1e6)
+    detail = "{1:.0f} / {0:.0f}".format
+    figures += [
+        Figure(
+            "ten times the area: time per place",
+            per_place[1] / per_place[0],
+            None,
+            1.2,
+            f"{detail(*per_place)} us",
+        ),
+        Figure(
+            "ten times the area: peak memory", peaks[1] / peaks[0], detail=f"{detail(*peaks)} MB"
+        ),
+    ]
+    report("Audit", figures)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

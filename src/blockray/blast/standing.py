@@ -1,0 +1,217 @@
+"""Where an entity can stand, and which of those places it can walk to."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.game.states import BlockState
+from blockray.jit import kernel
+from blockray.rays.cells import box_rows, has_form, shape_offset
+from blockray.rays.shapes import SINKS, Mover, Shapes, shapes_of
+from blockray.world.coordinates import Box, Point, padded
+from blockray.world.grid import Grid
+from blockray.world.lookup import state_at
+from blockray.world.palette import UNKNOWN
+from blockray.world.world import World
+
+_TOUCH = 1e-6  # boxes that only touch do not collide
+_JUMP = 1.25
+_STEP = 0.5
+_CLIMBED = ("ladder", "vine", "vines", "vines_plant", "scaffolding")
+
+
+class Body(NamedTuple):
+    width: float
+    height: float
+
+
+def standing_places(world: World, box: Box, body: Body, per_block: int = 1) -> NDArray[np.float64]:
+    """(N, 3) feet in a box that rest on a collision shape and are clear of all.
+
+    They are tried at each cell's middle, or on a grid through it with `per_block` to a block.
+    """
+    grid, shapes = _surroundings(world, box, body)
+    offsets = np.sort((0.5 + np.arange(per_block) / per_block) % 1)
+    places = np.empty((1 << 12, 3))
+    while (count := _find_places(grid, shapes, box, offsets, body, places)) < 0:
+        places = np.empty((4 * len(places), 3))
+    return places[:count].copy()
+
+
+def reachable_places(world: World, box: Box, body: Body) -> NDArray[np.float64]:
+    """The standing places, at cells' middles, that a walk from the sides of the box leads to.
+
+    A walker jumps one block, drops any height, swims and climbs. It opens no door.
+    """
+    places = standing_places(world, box, body)
+    (x0, _, z0), (x1, _, z1) = box
+    x, z = (np.floor(places[:, [0, 2]]).astype(np.int64) - (x0, z0)).T
+    depth = z1 - z0 + 1
+    firsts = np.searchsorted(x * depth + z, np.arange((x1 - x0 + 1) * depth + 1))
+    reached = (x == 0) | (x == x1 - x0) | (z == 0) | (z == depth - 1)
+    grid, shapes = _surroundings(world, box, body)
+    lifts = world.palette.table(_lifts, np.bool_)
+    queue = np.empty(len(places), np.int64)
+    _walk(grid, shapes, lifts, box, body, places, firsts, reached, queue)
+    return places.compress(reached, axis=0)
+
+
+def _surroundings(world: World, box: Box, body: Body) -> tuple[Grid, Shapes]:
+    grid = world.grid(padded(box, math.ceil(body.width)))
+    return grid, shapes_of(world, "collision")
+
+
+def _lifts(state: BlockState) -> bool:
+    return state.fluid is not None or state.name.endswith(_CLIMBED)
+
+
+@kernel
+def _is_under(shapes: Shapes, row: int, corner: Point, x: float, z: float, half: float) -> bool:
+    boxes = shapes.boxes
+    return bool(
+        corner[0] + boxes[row, 0] < x + half
+        and corner[0] + boxes[row, 3] > x - half
+        and corner[2] + boxes[row, 2] < z + half
+        and corner[2] + boxes[row, 5] > z - half
+    )
+
+
+@kernel
+def _fits(grid: Grid, shapes: Shapes, feet: Point, width: float, height: float) -> bool:
+    x, y, z = feet
+    half, mover = width / 2 - _TOUCH, Mover(y, False, np.int64(SINKS))  # type: ignore[arg-type]
+    for cell_y in range(math.floor(y + height), math.floor(y) - 2, -1):  # fences rise above theirs
+        for cell_x in range(math.floor(x - half), math.floor(x + half) + 1):
+            for cell_z in range(math.floor(z - half), math.floor(z + half) + 1):
+                state = state_at(grid, cell_x, cell_y, cell_z)
+                if state == UNKNOWN:
+                    return False
+                if not has_form(shapes, state):
+                    continue
+                dx, _, dz = shape_offset(shapes, state, cell_x, cell_z)
+                for row in range(*box_rows(shapes, state, cell_y, mover)):
+                    if (
+                        cell_y + shapes.boxes[row, 1] < y + height - _TOUCH
+                        and cell_y + shapes.boxes[row, 4] > y + _TOUCH
+                        and _is_under(shapes, row, (cell_x + dx, 0.0, cell_z + dz), x, z, half)
+                    ):
+                        return False
+    return True
+
+
+@kernel
+def _find_places(
+    grid: Grid,
+    shapes: Shapes,
+    box: Box,
+    offsets: NDArray[np.float64],
+    body: Body,
+    places: NDArray[np.float64],
+) -> int:
+    """Column by column. Gives their number, or −1 if `places` is too short."""
+    low, high = box
+    count = np.int64(0)
+    for cell_x in range(low[0], high[0] + 1):
+        for cell_z in range(low[2], high[2] + 1):
+            for x in offsets:
+                for z in offsets:
+                    spot = cell_x + x, cell_z + z
+                    count = _add_column(grid, shapes, spot, low[1], high[1], body, places, count)  # type: ignore[assignment,arg-type]
+                    if count < 0:
+                        return -1
+    return count  # type: ignore[return-value]
+
+
+@kernel
+def _add_column(
+    grid: Grid,
+    shapes: Shapes,
+    spot: tuple[float, float],
+    bottom: int,
+    top: int,
+    body: Body,
+    places: NDArray[np.float64],
+    count: int,
+) -> int:
+    x, z = spot
+    half, first = body.width / 2 - _TOUCH, count
+    from_above = Mover(math.inf, False, np.int64(SINKS))  # type: ignore[arg-type]
+    for cell_x in range(math.floor(x - half), math.floor(x + half) + 1):
+        for cell_z in range(math.floor(z - half), math.floor(z + half) + 1):
+            for cell_y in range(bottom - 2, top + 1):
+                state = state_at(grid, cell_x, cell_y, cell_z)
+                if not has_form(shapes, state):
+                    continue
+                dx, _, dz = shape_offset(shapes, state, cell_x, cell_z)
+                for row in range(*box_rows(shapes, state, cell_y, from_above)):
+                    y = cell_y + shapes.boxes[row, 4]
+                    is_new = bottom <= y < top + 1
+                    for earlier in range(first, count):
+                        is_new &= places[earlier, 1] != y
+                    if (
+                        is_new
+                        and _is_under(shapes, row, (cell_x + dx, 0.0, cell_z + dz), x, z, half)
+                        and _fits(grid, shapes, (x, y, z), body.width, body.height)
+                    ):
+                        if count == len(places):
+                            return -1
+                        places[count, 0], places[count, 1], places[count, 2] = x, y, z
+                        count += 1
+    return count
+
+
+@kernel
+def _walk(
+    grid: Grid,
+    shapes: Shapes,
+    lifts: NDArray[np.bool_],
+    box: Box,
+    body: Body,
+    places: NDArray[np.float64],
+    firsts: NDArray[np.intp],
+    reached: NDArray[np.bool_],
+    queue: NDArray[np.int64],
+) -> None:
+    low, high = box
+    waiting = 0
+    for index in range(len(places)):
+        queue[waiting] = index
+        waiting += reached[index]
+    while waiting:
+        waiting -= 1
+        start = places[queue[waiting], 0], places[queue[waiting], 1], places[queue[waiting], 2]
+        for dx, dz in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+            x, z = math.floor(start[0]) + dx, math.floor(start[2]) + dz
+            if low[0] <= x <= high[0] and low[2] <= z <= high[2]:
+                column = (x - low[0]) * (high[2] - low[2] + 1) + z - low[2]
+                for index in range(firsts[column], firsts[column + 1]):
+                    end = places[index, 0], places[index, 1], places[index, 2]
+                    if not reached[index] and _can_go(grid, shapes, lifts, body, start, end):
+                        reached[index], queue[waiting] = True, index
+                        waiting += 1
+
+
+@kernel
+def _can_go(
+    grid: Grid, shapes: Shapes, lifts: NDArray[np.bool_], body: Body, start: Point, end: Point
+) -> bool:
+    """Up in its own column, across at one level, and down in the next column."""
+    x, y, z = start
+    footing = y
+    while lifts[state_at(grid, math.floor(x), math.floor(footing), math.floor(z))]:
+        footing = math.floor(footing) + 1.0
+        if footing > end[1]:
+            break
+    level = max(y, end[1])
+    while level <= max(footing + _JUMP, y):
+        middle = (x + end[0]) / 2, level, (z + end[2]) / 2
+        if (
+            _fits(grid, shapes, middle, body.width, body.height)
+            and _fits(grid, shapes, start, body.width, level - y + body.height)
+            and _fits(grid, shapes, end, body.width, level - end[1] + body.height)
+        ):
+            return True
+        level += _STEP
+    return False

@@ -1,0 +1,1 @@
+"""Questions that take many explosions: check, audit, plan and trials."""

@@ -1,0 +1,147 @@
+"""Where is a build weak, against a threat that can stand anywhere in a box?"""
+
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.blast.charge import Charge
+from blockray.errors import InputError
+from blockray.game.states import BlockState
+from blockray.studies.check import Verdict, verdict_of
+from blockray.studies.siege import Siege, Tile
+from blockray.studies.tasks import Progress, Runner
+from blockray.studies.worst_case import WorstCases, within_reach, worst_cases
+from blockray.world.coordinates import ChunkPosition, Point
+from blockray.world.world import World
+
+
+class WeakSpot(NamedTuple):
+    at: Point  # the threat's feet
+    blocks: int  # how many protected blocks have their worst case here
+    expected: float  # the sum of those chances
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Audit:
+    """Each protected block's worst chance from one blast, over the places tried."""
+
+    at_risk: NDArray[np.int64]  # (N, 3), likeliest first
+    chance: NDArray[np.float64]
+    worst_places: NDArray[np.float64]  # (N, 3): where the threat stands to give each
+    places: int  # how many were tried
+    unknown_chunks: list[ChunkPosition]
+    partial: bool
+    siege: Siege
+
+    @property
+    def verdict(self) -> Verdict:
+        return verdict_of(len(self.at_risk), self.partial or bool(self.unknown_chunks))
+
+    @property
+    def safe(self) -> bool:
+        return self.verdict == "safe"
+
+    @property
+    def spacing(self) -> float:
+        return 1 / self.siege.per_block
+
+    @cached_property
+    def blocks(self) -> list[BlockState]:
+        """The state in each cell of `at_risk`."""
+        world = self.siege.world
+        return [world.palette.states[index] for index in world.ids_at(self.at_risk).tolist()]
+
+    @cached_property
+    def weak_spots(self) -> list[WeakSpot]:
+        """The places that are some block's worst case, the most harmful first."""
+        places, which, counts = np.unique(
+            self.worst_places, axis=0, return_inverse=True, return_counts=True
+        )
+        sums = np.bincount(which, self.chance, len(places))
+        spots = map(WeakSpot, map(tuple, places.tolist()), counts.tolist(), sums.tolist())
+        return sorted(spots, key=lambda spot: -spot.expected)
+
+    def __repr__(self) -> str:
+        counts = f"{len(self.at_risk):,} blocks at risk from {self.places:,} places"
+        return f"<Audit: {self.verdict}, {counts}>"
+
+
+def audit(
+    world: World,
+    *,
+    protect: str | Iterable[str],
+    threat: str | Charge = "creeper",
+    box: tuple[Iterable[int], Iterable[int]] | None = None,
+    reachable: bool = False,
+    spacing: float = 1,
+    executor: Executor | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Audit:
+    """Try a threat at every place in `box` where it can stand, `spacing` apart.
+
+    The box is by default the whole of a schematic. With `reachable`, only places that a walk from
+    its sides leads to count. A `threat` given as a charge is moved about.
+    """
+    runner = Runner(executor, jobs, progress)
+    return run_audit(Siege.of(world, protect, threat, box, reachable, spacing), runner)
+
+
+def run_audit(siege: Siege, runner: Runner) -> Audit:
+    tally = _Tally(siege)
+    tiles = siege.tiles()
+    tasks = (partial(_audit_tile, tile) for tile in tiles)
+    return runner.run(tasks, len(tiles), tally.add, tally.answer)
+
+
+class _TileResult(NamedTuple):
+    worst: WorstCases
+    places: int
+    unknown: list[ChunkPosition]
+
+
+def _audit_tile(tile: Tile) -> _TileResult:
+    world, places = tile.part.world, tile.places()
+    worst = worst_cases(world, tile.box, places, tile.threat, tile.protect)
+    return _TileResult(
+        worst, len(places), world.unknown_chunks(within_reach(tile.box, tile.threat))
+    )
+
+
+class _Tally:
+    def __init__(self, siege: Siege) -> None:
+        self._siege = siege
+        self._results: list[_TileResult] = []
+
+    def add(self, result: _TileResult) -> None:
+        self._results.append(result)
+
+    def answer(self, is_partial: bool) -> Audit:
+        siege, found = self._siege, [result.worst for result in self._results]
+        places = sum(result.places for result in self._results)
+        unknown = sorted({chunk for result in self._results for chunk in result.unknown})
+        if not is_partial:
+            where = f"from {siege.box[0]} to {siege.box[1]}"
+            where += f", where {len(unknown):,} chunks are absent or unfinished" * bool(unknown)
+            if not places:
+                kind = " that can be reached from outside" * siege.reachable
+                raise InputError(
+                    f"there is no place to stand{kind} {where}; give another --box (box=)"
+                )
+            if not any(each.protected for each in found):
+                raise InputError(
+                    f"{siege.protect.text!r} matches no block in or near the box {where}"
+                )
+        cells = np.concatenate([np.empty((0, 3), np.int64), *(each.cells for each in found)])
+        chance = np.concatenate([np.empty(0), *(each.chance for each in found)])
+        culprits = np.concatenate([np.empty((0, 3)), *(each.places for each in found)])
+        order = np.lexsort((*cells.T[::-1], -chance))
+        order = order[np.sort(np.unique(cells[order], axis=0, return_index=True)[1])]
+        return Audit(
+            cells[order], chance[order], culprits[order], places, unknown, is_partial, siege
+        )

@@ -1,0 +1,258 @@
+"""Will a blast chamber clear its feed, and never eat itself?"""
+
+import math
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from functools import partial, reduce
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.blast.charge import Charge
+from blockray.blast.hooks import Hooks
+from blockray.blast.odds import Odds, odds
+from blockray.blast.setting import Setting
+from blockray.errors import InputError
+from blockray.game.states import BlockState
+from blockray.studies.selection import Selection
+from blockray.studies.sweep import Sweep
+from blockray.studies.tasks import Progress, Runner, WorldPart
+from blockray.world.coordinates import Box, Cell, ChunkPosition, Point, as_number, enclosing, padded
+from blockray.world.palette import is_block
+from blockray.world.world import World
+
+Verdict = Literal["safe", "unsafe", "unknown"]
+_POSITIONS_PER_TASK = 256
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Check:
+    """A shot is every charge firing once. Over a range, each figure is for its worst position."""
+
+    at_risk: NDArray[np.int64]  # (N, 3), likeliest first
+    blocks: list[BlockState]
+    chance: NDArray[np.float64]  # per shot, with the feed gone, which is never the safer case
+    chance_with_feed: NDArray[np.float64]
+    failure_chance: float  # that a shot breaks any of them, with the feed gone
+    failure_chance_with_feed: float
+    worst_centre: Point | None  # of the charge likeliest to
+    feed_cells: NDArray[np.int64]  # (M, 3) within the charges' reach
+    clearing_chance: NDArray[np.float64]
+    every: float | None  # seconds between shots
+    positions: int  # how many were tried
+    spacing: float | None  # the widest over any range; None where every centre was given exactly
+    unknown_chunks: list[ChunkPosition]
+    partial: bool
+
+    @property
+    def verdict(self) -> Verdict:
+        return verdict_of(len(self.at_risk), self.partial or bool(self.unknown_chunks))
+
+    @property
+    def safe(self) -> bool:
+        return self.verdict == "safe"
+
+    @property
+    def mean_shots_to_failure(self) -> float:
+        return 1 / self.failure_chance if self.failure_chance else math.inf
+
+    @property
+    def mean_time_to_failure(self) -> float | None:
+        """In seconds; None without `every`."""
+        return None if self.every is None else self.every * self.mean_shots_to_failure
+
+    def __repr__(self) -> str:
+        risk = f", {len(self.at_risk):,} blocks at risk, {self.failure_chance:.3g} per shot"
+        return f"<Check: {self.verdict}{risk if len(self.at_risk) else ''}>"
+
+
+def verdict_of(at_risk: int, incomplete: bool) -> Verdict:
+    return "unsafe" if at_risk else "unknown" if incomplete else "safe"
+
+
+def check(
+    world: World,
+    charges: Charge | Sweep | Iterable[Charge | Sweep],
+    *,
+    feed: str | Iterable[str] | None = None,
+    moving: str | Iterable[str] | None = None,
+    every: float | None = None,
+    executor: Executor | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Check:
+    """Whether any roll breaks a block, other than the `feed` that is meant to break.
+
+    Blocks that match `moving` are in piston motion, and have no resistance. `every` is the
+    seconds between shots.
+    """
+    runner = Runner(executor, jobs, progress)
+    given = list(charges) if isinstance(charges, Iterable) else [charges]
+    if not given:
+        raise InputError("there is no charge to check")
+    every = None if every is None else as_number(every, "every, in seconds,", 1e-3, 1e12)
+    fed, moved = (None if text is None else Selection.of(text) for text in (feed, moving))
+    sweeps = [_as_sweep(world, each) for each in given]
+    boxes = [_reach(world, sweep) for sweep in sweeps]
+    world = world.snapshot()
+    feed_cells = _matching(world, boxes, fed)
+    _matching(world, boxes, moved)
+    _require_blocks(world, boxes)
+    emptied = world.copy()
+    emptied.set_cells(feed_cells, "air")
+    hooks = Hooks(resistance=None if moved is None else _InMotion(moved))
+
+    def tasks() -> Iterator["partial[_Findings]"]:
+        for index, (sweep, box) in enumerate(zip(sweeps, boxes, strict=True)):
+            parts = WorldPart(world, box), WorldPart(emptied, box) if len(feed_cells) else None
+            positions = sweep.positions
+            for start in range(0, len(positions), _POSITIONS_PER_TASK):
+                some = positions[start : start + _POSITIONS_PER_TASK]
+                yield partial(_try_positions, index, *parts, sweep.charge, some, fed, hooks)
+
+    found = [_Findings(index) for index in range(len(sweeps))]
+    count = sum(math.ceil(len(sweep.positions) / _POSITIONS_PER_TASK) for sweep in sweeps)
+    ranges = [each.spacing for each in given if isinstance(each, Sweep) and len(each.positions) > 1]
+    answer = partial(_answer, world, found, feed_cells, every, max(ranges, default=None))
+    return runner.run(tasks(), count, lambda result: found[result.charge].add(result), answer)
+
+
+@dataclass(frozen=True)
+class _InMotion:
+    moving: Selection
+
+    def __call__(self, state: BlockState) -> float | None:
+        return 0 if self.moving(state) else None
+
+
+@dataclass
+class _Findings:
+    """The worst over some positions of one charge. Pairs are with the feed gone, and present."""
+
+    charge: int
+    positions: int = 0
+    risks: tuple[dict[Cell, float], dict[Cell, float]] = field(default_factory=lambda: ({}, {}))
+    failure: tuple[float, float] = (0, 0)
+    worst_centre: Point | None = None
+    clearing: dict[Cell, float] = field(default_factory=dict)
+    unknown: set[ChunkPosition] = field(default_factory=set)
+
+    def add(self, other: "_Findings") -> None:
+        for own, others in zip(self.risks, other.risks, strict=True):
+            own.update((cell, p) for cell, p in others.items() if p > own.get(cell, 0))
+        if other.failure[0] > self.failure[0]:
+            self.worst_centre = other.worst_centre
+        self.failure = (
+            max(self.failure[0], other.failure[0]),
+            max(self.failure[1], other.failure[1]),
+        )
+        least = self.clearing if self.positions else other.clearing
+        self.clearing = {cell: min(p, other.clearing.get(cell, 0)) for cell, p in least.items()}
+        self.unknown |= other.unknown
+        self.positions += other.positions
+
+
+def _try_positions(
+    index: int,
+    full: WorldPart,
+    emptied: WorldPart | None,
+    charge: Charge,
+    positions: NDArray[np.float64],
+    feed: Selection | None,
+    hooks: Hooks,
+) -> _Findings:
+    findings = _Findings(index)
+    for position in positions:
+        moved = charge.moved_to(position)
+        present = odds(full.world, moved, hooks=hooks)
+        gone = present if emptied is None else odds(emptied.world, moved, hooks=hooks)
+        is_feed = np.array([feed is not None and feed(state) for state in present.blocks], np.bool_)
+        risks = _by_cell(gone, np.ones(len(gone), np.bool_)), _by_cell(present, ~is_feed)
+        failure = gone.chance_of_any(gone.cells)
+        with_feed = failure if gone is present else present.chance_of_any(present.cells[~is_feed])
+        clearing, unknown = _by_cell(present, is_feed), set(gone.unknown_chunks)
+        findings.add(
+            _Findings(index, 1, risks, (failure, with_feed), gone.centre, clearing, unknown)
+        )
+    return findings
+
+
+def _by_cell(result: Odds, chosen: NDArray[np.bool_]) -> dict[Cell, float]:
+    cells = map(tuple, result.cells[chosen].tolist())
+    return dict(zip(cells, result.chance[chosen].tolist(), strict=True))
+
+
+def _answer(
+    world: World,
+    found: list[_Findings],
+    feed_cells: NDArray[np.int64],
+    every: float | None,
+    spacing: float | None,
+    is_partial: bool,
+) -> Check:
+    gone, present = ([each.risks[case] for each in found] for case in (0, 1))
+    risks = {cell: _any_of(each.get(cell, 0) for each in gone) for own in gone for cell in own}
+    cells = sorted(risks, key=lambda cell: (-risks[cell], cell))
+    feed = [(x, y, z) for x, y, z in feed_cells.tolist()]
+    return Check(
+        at_risk=np.array(cells, np.int64).reshape(-1, 3),
+        blocks=[world[cell] for cell in cells],
+        chance=np.array([risks[cell] for cell in cells]),
+        chance_with_feed=np.array([_any_of(each.get(c, 0) for each in present) for c in cells]),
+        failure_chance=_any_of(each.failure[0] for each in found),
+        failure_chance_with_feed=_any_of(each.failure[1] for each in found),
+        worst_centre=max(found, key=lambda each: each.failure[0]).worst_centre,
+        feed_cells=feed_cells,
+        clearing_chance=np.array([_any_of(f.clearing.get(c, 0) for f in found) for c in feed]),
+        every=every,
+        positions=sum(each.positions for each in found),
+        spacing=spacing,
+        unknown_chunks=sorted(set().union(*(each.unknown for each in found))),
+        partial=is_partial,
+    )
+
+
+def _any_of(chances: Iterable[float]) -> float:
+    """For independent events. Only a certain one makes it 1."""
+    listed = list(chances)
+    if 1 in listed:
+        return 1.0
+    return min(reduce(lambda a, b: a + b - a * b, listed, 0.0), math.nextafter(1, 0))
+
+
+def _as_sweep(world: World, given: Charge | Sweep) -> Sweep:
+    charge = Setting(world, given.charge if isinstance(given, Sweep) else given).charge
+    if charge.radius is not None:
+        raise InputError("a sphere is for blast and damage; check takes the game's own charges")
+    return given if isinstance(given, Sweep) else Sweep(charge, charge.position)
+
+
+def _reach(world: World, sweep: Sweep) -> Box:
+    first, last = (
+        Setting(world, c).ray_box for c in (sweep.charge, sweep.charge.moved_to(sweep.to))
+    )
+    return padded(enclosing(first, last), 1)  # a source's own rule may look at neighbours
+
+
+def _matching(world: World, boxes: list[Box], selection: Selection | None) -> NDArray[np.int64]:
+    if selection is None:
+        return np.empty((0, 3), np.int64)
+    cells = np.unique(np.concatenate([selection.cells(world, box) for box in boxes]), axis=0)
+    if not len(cells):
+        raise InputError(f"{selection.text!r} matches no block within the charges' reach")
+    return cells
+
+
+def _require_blocks(world: World, boxes: list[Box]) -> None:
+    """A charge far from everything is a mistyped position, and not a safe design."""
+    for box in boxes:
+        ids = world.ids_in(*box)
+        if not world.palette.table(is_block, np.bool_)[ids].any() and not world.unknown_chunks(box):
+            where = (
+                f"; the build is from {world.bounds[0]} to {world.bounds[1]}"
+                if world.bounds
+                else ""
+            )
+            raise InputError(f"there is no block from {box[0]} to {box[1]}, around a charge{where}")

@@ -1,0 +1,207 @@
+"""A few blocks to reinforce or waterlog, so that an audit's threat can break nothing protected."""
+
+import math
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.blast.law import HIGHEST_ROLL, block_loss, game_steps, reach, start_strengths
+from blockray.blast.march import Path as RayPath
+from blockray.blast.march import enters, march, new_path
+from blockray.blast.medium import BREAKS, Medium
+from blockray.blast.setting import Setting
+from blockray.errors import InputError
+from blockray.files import PathLike
+from blockray.game.registry import registry
+from blockray.game.sources import resistance_under
+from blockray.game.states import FULL_CUBE, BlockState
+from blockray.jit import kernel
+from blockray.studies.audit import Audit, run_audit
+from blockray.studies.cover import cheapest_cover
+from blockray.studies.siege import Siege, Tile
+from blockray.studies.tasks import Progress, Runner
+from blockray.world.coordinates import Cell, Point, as_box
+from blockray.world.world import World
+
+MAX_PATCHED_BLOCKS = 2_000  # at risk; each brings thousands of rays to stop
+_ROUNDS = 8  # new blocks make new places to stand
+_ENCASING_COST = 3.0
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Patch:
+    cells: NDArray[np.int64]  # (N, 3)
+    old: list[BlockState]
+    new: list[BlockState]
+    world: World  # with the patch in place
+    after: Audit  # the same audit of that world
+    obstacle: str | None  # why some blocks are still at risk
+
+    def __repr__(self) -> str:
+        return f"<Patch of {len(self.cells):,} blocks, after which: {self.after.verdict}>"
+
+    def save(self, path: PathLike, *, force: bool = False) -> None:
+        """Write only the changed blocks, as a schematic with air between them or as commands."""
+        from blockray.formats.saving import save_changes
+
+        if not len(self.cells):
+            raise InputError("the patch changes no block, so there is nothing to write")
+        only = World(self.world.version, height=None)
+        for cell, state in zip(self.cells, self.new, strict=True):
+            only[cell] = state
+        if Path(path).suffix.lower() == ".mcfunction":
+            box = as_box(self.cells.min(axis=0), self.cells.max(axis=0))
+            save_changes(World(only.version, height=None), only, box, path, force=force)
+        else:
+            only.save(path, force=force)
+
+
+def patch(
+    audit: Audit,
+    *,
+    material: str = "obsidian",
+    encase: bool = False,
+    executor: Executor | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Patch:
+    """Stop every ray that can break a protected block, and audit the result again.
+
+    A block is waterlogged where it can be, and else, if it is a plain cube, replaced by
+    `material`. With `encase`, that may also fill air. The patch is small, if not the smallest.
+    """
+    if not isinstance(audit, Audit):
+        raise InputError(f"patch takes the result of br.audit, not {audit!r}")
+    runner, siege = Runner(executor, jobs, progress), audit.siege
+    armour = registry(siege.world.version).state(material)
+    world, changed, obstacle = siege.world.copy(), set[Cell](), None
+    if not _stops_rays(siege, armour):
+        obstacle = f"the threat can break {armour.name} too; choose a stronger material"
+    elif len(audit.at_risk) > MAX_PATCHED_BLOCKS:
+        obstacle = f"over {MAX_PATCHED_BLOCKS:,} blocks are at risk; protect fewer at a time"
+    for _ in range(_ROUNDS):
+        if obstacle or not len(audit.at_risk):
+            break
+        chosen, obstacle = _choose(audit, armour, encase, runner)
+        for cell, state in chosen.items():
+            world[cell] = state
+        changed.update(chosen)
+        if chosen:
+            audit = run_audit(replace(siege, world=world.snapshot()), runner)
+    if len(audit.at_risk):
+        obstacle = obstacle or "each new block gives the threat a new place to stand"
+    cells = sorted(changed)
+    return Patch(
+        np.array(cells, np.int64).reshape(-1, 3),
+        [siege.world[cell] for cell in cells],
+        [world[cell] for cell in cells],
+        world,
+        audit,
+        obstacle if len(audit.at_risk) else None,
+    )
+
+
+def _stops_rays(siege: Siege, state: BlockState) -> bool:
+    setting = Setting(siege.world, siege.threat)
+    resistance = resistance_under(setting.source.block_rule, state)
+    strongest = start_strengths(setting.power, HIGHEST_ROLL)
+    return resistance is not None and bool(block_loss(resistance) >= strongest)
+
+
+def _choose(
+    audit: Audit, armour: BlockState, encase: bool, runner: Runner
+) -> tuple[dict[Cell, BlockState], str | None]:
+    siege, tiles = audit.siege, audit.siege.tiles()
+    routes: dict[bytes, Point] = {}
+    tasks = (partial(_routes_from, tile, audit.at_risk) for tile in tiles)
+    runner.run(tasks, len(tiles), routes.update, lambda _: audit)
+    paths = [np.frombuffer(route, np.int32).reshape(-1, 3) for route in routes]
+    cells, which = np.unique(np.concatenate(paths), axis=0, return_inverse=True)
+    listed = [(x, y, z) for x, y, z in cells.tolist()]
+    holders = siege.world.block_entities_in(as_box(cells.min(axis=0), cells.max(axis=0)))
+    remedies = [_remedy(siege, siege.world[c], armour, encase, c in holders) for c in listed]
+    costs = np.array([cost for _, cost in remedies])
+    picked, open_routes = cheapest_cover(which, np.array([len(path) for path in paths]), costs)
+    chosen = {listed[index]: remedies[index][0] for index in picked}
+    if not len(open_routes):
+        return chosen, None
+    shortest = min(open_routes, key=lambda index: len(paths[index]))
+    x, y, z = paths[shortest][-1].tolist()
+    feet = " ".join(f"{value:g}" for value in list(routes.values())[shortest])
+    advice = ["count only places reachable from outside (--reachable)"] * (not siege.reachable)
+    advice += ["let the patch fill air (--encase)"] * (not encase)
+    return chosen, (
+        f"standing at {feet}, the threat reaches the {siege.world[x, y, z].name} at {x} {y} {z} "
+        "with nothing between that can be reinforced or waterlogged"
+        + (f"; {' or '.join(advice)}" if advice else "")
+    )
+
+
+def _remedy(
+    siege: Siege, state: BlockState, armour: BlockState, encase: bool, holds_data: bool
+) -> tuple[BlockState, float]:
+    """What to put in a cell so that no ray passes it, and at what cost."""
+    if state.properties.get("waterlogged") == "false" and state.properties.get("type") != "double":
+        properties = {**state.properties, "waterlogged": "true"}
+        wet = registry(siege.world.version).stored(state.name, properties)
+        if _stops_rays(siege, wet):
+            return wet, 1
+    if siege.protect(state) or holds_data:
+        return state, math.inf
+    if np.array_equal(state.collision, FULL_CUBE):
+        return armour, 1
+    return armour, _ENCASING_COST if encase else math.inf
+
+
+def _routes_from(tile: Tile, at_risk: NDArray[np.int64]) -> dict[bytes, Point]:
+    """Each distinct run of cells by which a ray comes to a protected block, and from where."""
+    world, places = tile.part.world, tile.places()
+    far = reach(tile.threat.power) + 1
+    targets = at_risk[((at_risk >= tile.part.box[0]) & (at_risk <= tile.part.box[1])).all(axis=1)]
+    path = new_path(int(far / 0.3))
+    found = np.empty((len(game_steps()) * len(path.losses), 3), np.int32)
+    ends = np.empty(len(game_steps()), np.int64)
+    routes: dict[bytes, Point] = {}
+    for x, y, z in places.tolist() if len(targets) else ():
+        charge = tile.threat.moved_to((x, y, z))
+        if np.linalg.norm(targets + 0.5 - charge.centre, axis=1).min() <= far:
+            setting = Setting(world, charge)
+            medium, strongest = setting.medium(), start_strengths(setting.power, HIGHEST_ROLL)
+            protected = world.palette.table(tile.protect, np.bool_)
+            count = _list_routes(
+                medium, setting.centre, game_steps(), strongest, protected, path, found, ends
+            )
+            for route in np.split(found, ends[:count])[:count]:
+                routes[route.tobytes()] = x, y, z
+    return routes
+
+
+@kernel
+def _list_routes(
+    medium: Medium,
+    centre: Point,
+    steps: NDArray[np.float64],
+    strength: np.float32,
+    protected: NDArray[np.bool_],
+    path: RayPath,
+    found: NDArray[np.int32],
+    ends: NDArray[np.int64],
+) -> int:
+    """Each ray's cells up to the first protected block that it can break, if there is one."""
+    count = kept = 0
+    for ray in range(len(steps)):
+        rows = kept
+        for sample in range(march(medium, centre, steps[ray], strength, path)):
+            if enters(path, sample):
+                x, y, z, state = path.cells[sample]
+                found[rows, 0], found[rows, 1], found[rows, 2] = x, y, z
+                rows += 1
+                if protected[state] and medium.fates[state] == BREAKS:
+                    ends[count] = kept = rows
+                    count += 1
+                    break
+    return count

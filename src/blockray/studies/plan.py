@@ -1,0 +1,245 @@
+"""What spacing is best for a tunnel, or a grid of tunnels, cleared by explosions?"""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.blast.charge import Charge
+from blockray.blast.setting import Setting
+from blockray.blast.shot import explode
+from blockray.errors import InputError, LimitError
+from blockray.game.java_random import JavaRandom, seeded_state
+from blockray.game.states import BlockState
+from blockray.studies.selection import Selection
+from blockray.studies.tasks import Progress, Runner, WorldPart, trial_seed
+from blockray.studies.worst_case import within_reach
+from blockray.world.coordinates import Cell, ChunkPosition, as_box, as_cell, as_whole
+from blockray.world.palette import is_block
+from blockray.world.world import World
+
+MAX_CHARGES = 5_000  # in one layout
+MAX_RUNS = 10_000
+MAX_SPACING = 64
+_FACES = np.vstack([np.eye(3, dtype=np.int64), -np.eye(3, dtype=np.int64)])
+
+
+@dataclass(frozen=True)
+class Yield:
+    """Means over the runs at one spacing. The tunnel's own blocks are not counted."""
+
+    spacing: int
+    runs: int
+    charges: int
+    metres: int  # of tunnel
+    removed: float
+    revealed: float  # removed, or left with a newly bare face
+    revealed_error: float | None  # the standard error of that mean; None for one run
+    found: float | None  # revealed blocks that match `find`
+    water_opened: float  # cells of it that newly touch air
+    lava_opened: float
+
+    @property
+    def removed_per_charge(self) -> float:
+        return self.removed / self.charges
+
+    @property
+    def revealed_per_charge(self) -> float:
+        return self.revealed / self.charges
+
+    @property
+    def removed_per_metre(self) -> float:
+        return self.removed / self.metres
+
+    @property
+    def revealed_per_metre(self) -> float:
+        return self.revealed / self.metres
+
+
+@dataclass(frozen=True)
+class Plan:
+    table: tuple[Yield, ...]  # by spacing
+    seed: int
+    unknown_chunks: list[ChunkPosition]
+    partial: bool
+
+    @property
+    def best_per_charge(self) -> Yield:
+        """The spacing that reveals most for its explosives."""
+        return max(self.table, key=lambda row: row.revealed_per_charge)
+
+    @property
+    def best_per_metre(self) -> Yield:
+        """The spacing that reveals most for its digging."""
+        return max(self.table, key=lambda row: row.revealed_per_metre)
+
+
+class Layout(NamedTuple):
+    floor: NDArray[np.int64]  # (N, 3): the lower cells of tunnels two high
+    charges: NDArray[np.int64]  # those that hold one, in the order of firing
+
+
+def plan(
+    world: World,
+    start: Iterable[int],
+    end: Iterable[int],
+    *,
+    spacings: Iterable[int] = range(2, 11),
+    grid: bool = False,
+    charge: str | Charge = "tnt",
+    find: str | Iterable[str] | None = None,
+    runs: int = 8,
+    seed: int = 0,
+    executor: Executor | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Plan:
+    """Dig a tunnel from cell to cell, and fire charges on its floor in order, held in place.
+
+    With `grid`, the two cells are corners of a level area, and tunnels run as far apart as the
+    charges in them.
+    """
+    runner = Runner(executor, jobs, progress)
+    ends = as_cell(start, "the start"), as_cell(end, "the end")
+    source = Charge.of(charge, at=(0, 0, 0)) if isinstance(charge, str) else charge
+    if Setting(world, source).charge.radius is not None:
+        raise InputError("a sphere is for blast and damage; plan takes the game's own charges")
+    runs = as_whole(runs, "runs", 1, MAX_RUNS)
+    seeded_state(seed)
+    given = spacings if isinstance(spacings, Iterable) else [spacings]
+    widths = sorted({as_whole(each, "a spacing", 1, MAX_SPACING) for each in given})
+    if not widths:
+        raise InputError("there is no spacing to try")
+    layouts = {spacing: layout(*ends, spacing, grid=grid) for spacing in widths}
+    wanted = None if find is None else Selection.of(find)
+    part = WorldPart(world.snapshot(), within_reach(as_box(*ends), source))
+    # Every spacing has its first run before any has its second, so a partial answer is balanced.
+    tasks = (
+        partial(_run, part, layouts[spacing], source, wanted, spacing, trial_seed(seed, run))
+        for run in range(runs)
+        for spacing in widths
+    )
+    results: list[_Run] = []
+    answer = partial(_answer, results, layouts, wanted is not None, seed)
+    return runner.run(tasks, runs * len(widths), results.append, answer)
+
+
+def layout(start: Cell, end: Cell, spacing: int, *, grid: bool = False) -> Layout:
+    span = np.subtract(end, start)
+    along = 0 if abs(span[0]) >= abs(span[2]) else 2
+    length = int(abs(span[along]) if grid else np.abs(span).max()) + 1
+    rows = int(abs(span[2 - along])) // spacing + 1 if grid else 1
+    if grid and span[1]:
+        raise InputError(f"a grid is level, but its corners are at y = {start[1]} and y = {end[1]}")
+    if (count := rows * math.ceil(length / spacing)) > MAX_CHARGES:
+        raise LimitError(
+            f"spacing {spacing} needs {count:,} charges, past the limit of {MAX_CHARGES:,}; "
+            "a smaller sample of the terrain gives the same rates"
+        )
+    aside = np.zeros(3, np.int64)
+    if grid:
+        aside[2 - along], span[2 - along] = np.sign(span[2 - along]) * spacing, 0
+    line = start + np.round(np.linspace(0, span, length)).astype(np.int64)
+    tunnels = line + np.arange(rows)[:, None, None] * aside
+    return Layout(tunnels.reshape(-1, 3), tunnels[:, ::spacing].reshape(-1, 3))
+
+
+def fired(
+    world: World, tunnels: Layout, source: Charge, seed: int
+) -> tuple[World, World, NDArray[np.int64], set[ChunkPosition]]:
+    """The world once dug and once blasted, the cells destroyed, and unknown chunks reached."""
+    dug = world.copy()
+    cells = np.vstack([tunnels.floor, np.add(tunnels.floor, (0, 1, 0))])
+    dug.set_cells(cells[_mask(dug, cells, is_block)], "air")
+    after, rng = dug.copy(), JavaRandom(seed)
+    destroyed, unknown = [], set()
+    for feet in np.add(tunnels.charges, (0.5, 0, 0.5)):
+        shot = explode(after, source.moved_to(feet), rng=rng, entities=())
+        unknown.update(shot.unknown_chunks)
+        destroyed.append(shot.destroyed)
+        del shot  # so that the edit need not keep the world as it was
+        after.set_cells(destroyed[-1], "air")
+    return dug, after, np.concatenate(destroyed), unknown
+
+
+class _Run(NamedTuple):
+    spacing: int
+    counts: Counter[str]
+    unknown: set[ChunkPosition]
+
+
+def _run(
+    part: WorldPart,
+    tunnels: Layout,
+    source: Charge,
+    wanted: Selection | None,
+    spacing: int,
+    seed: int,
+) -> _Run:
+    dug, after, destroyed, unknown = fired(part.world, tunnels, source, seed)
+    beside = np.unique((destroyed[:, None] + _FACES).reshape(-1, 3), axis=0)
+    beside = beside[_mask(after, beside, is_block)]
+    was_bare = _mask(dug, (beside[:, None] + _FACES).reshape(-1, 3), _is_air).reshape(-1, 6)
+    bared = beside[~was_bare.any(axis=1)]
+    water, lava = _mask(dug, bared, _is_water), _mask(dug, bared, _is_lava)
+    revealed = np.vstack([destroyed, bared[~water & ~lava]])
+    found = _mask(dug, revealed, wanted).sum() if wanted else 0
+    counts = Counter(removed=len(destroyed), revealed=len(revealed), found=int(found))
+    counts.update(water=int(water.sum()), lava=int(lava.sum()))
+    return _Run(spacing, counts, unknown)
+
+
+def _mask(
+    world: World, cells: NDArray[np.int64], test: Callable[[BlockState], bool]
+) -> NDArray[np.bool_]:
+    ids = world.ids_at(cells)
+    return world.palette.table(test, np.bool_)[ids]
+
+
+def _is_air(state: BlockState) -> bool:
+    return state.is_air
+
+
+def _is_water(state: BlockState) -> bool:
+    return state.fluid is not None and state.fluid.kind == "water"
+
+
+def _is_lava(state: BlockState) -> bool:
+    return state.fluid is not None and state.fluid.kind == "lava"
+
+
+def _answer(
+    results: list[_Run], layouts: dict[int, Layout], finds: bool, seed: int, is_partial: bool
+) -> Plan:
+    table = []
+    for spacing, tunnels in layouts.items():
+        own = [run.counts for run in results if run.spacing == spacing]
+        if own:
+            mean = {key: sum(counts[key] for counts in own) / len(own) for key in own[0]}
+            revealed = [counts["revealed"] for counts in own]
+            error = float(np.std(revealed, ddof=1)) / len(own) ** 0.5 if len(own) > 1 else None
+            table.append(
+                Yield(
+                    spacing=spacing,
+                    runs=len(own),
+                    charges=len(tunnels.charges),
+                    metres=len(tunnels.floor),
+                    removed=mean["removed"],
+                    revealed=mean["revealed"],
+                    revealed_error=error,
+                    found=mean["found"] if finds else None,
+                    water_opened=mean["water"],
+                    lava_opened=mean["lava"],
+                )
+            )
+    unknown = sorted(set().union(*(run.unknown for run in results)))
+    if not is_partial and not any(row.removed for row in table):
+        why = "it lies in absent or unfinished chunks" if unknown else "check its position"
+        raise InputError(f"no charge along that tunnel breaks a block; {why}")
+    return Plan(tuple(table), seed, unknown, is_partial)

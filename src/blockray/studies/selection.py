@@ -1,0 +1,37 @@
+"""Finding the blocks that a pattern names."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.game.patterns import BlockPattern
+from blockray.game.states import BlockState
+from blockray.world.coordinates import Box
+from blockray.world.palette import is_block
+from blockray.world.world import World
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Equal for equal text, so that a palette keeps its table from one task to the next."""
+
+    text: str
+
+    @classmethod
+    def of(cls, patterns: str | Iterable[str]) -> "Selection":
+        return cls(str(BlockPattern(patterns)))
+
+    def __call__(self, state: BlockState) -> bool:
+        return is_block(state) and _parsed(self.text).matches(state)
+
+    def mask(self, world: World, ids: NDArray[np.uint16]) -> NDArray[np.bool_]:
+        return world.palette.table(self, np.bool_)[ids]
+
+    def cells(self, world: World, box: Box) -> NDArray[np.int64]:
+        return np.argwhere(self.mask(world, world.ids_in(*box))) + box[0]
+
+
+_parsed = lru_cache(maxsize=32)(BlockPattern)

@@ -1,0 +1,49 @@
+"""A charge whose position varies over a range."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.blast.charge import Charge
+from blockray.errors import InputError, LimitError
+from blockray.world.coordinates import Point, as_number, as_point
+
+MAX_POSITIONS = 1_000_000
+DEFAULT_SPACING = 0.05
+
+
+@dataclass(frozen=True, init=False)
+class Sweep:
+    """A charge anywhere in the box from its position `to` another, tried on a grid.
+
+    Both are feet for a source, and centres for a bare charge. The ends are always tried, and
+    neighbours are at most `spacing` apart.
+    """
+
+    charge: Charge
+    to: Point
+    spacing: float
+
+    def __init__(self, charge: Charge, to: Iterable[float], spacing: float = DEFAULT_SPACING):
+        if not isinstance(charge, Charge):
+            raise InputError(f"the charge must be a br.Charge, not {charge!r}")
+        end, spacing = as_point(to, "the range's end"), as_number(spacing, "the spacing", 1e-9, 16)
+        vars(self).update(charge=charge, to=end, spacing=spacing)
+        if (count := math.prod(self._counts)) > MAX_POSITIONS:
+            raise LimitError(
+                f"that range has {count:,} positions at a spacing of {spacing:g}, past the limit "
+                f"of {MAX_POSITIONS:,}; use a wider spacing"
+            )
+
+    @property
+    def positions(self) -> NDArray[np.float64]:
+        axes = map(np.linspace, self.charge.position, self.to, self._counts)
+        return np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, 3)
+
+    @property
+    def _counts(self) -> list[int]:
+        spans = np.abs(np.subtract(self.to, self.charge.position))
+        return [math.ceil(span / self.spacing * (1 - 1e-9)) + 1 for span in spans]

@@ -1,0 +1,103 @@
+"""Running a study's tasks on any executor, so that the answer does not depend on which."""
+
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, TypeVar
+
+import numpy as np
+
+from blockray.errors import InputError, Interrupted
+from blockray.game.java_random import seeded_state
+from blockray.rays.batch import usable_cores
+from blockray.world.coordinates import Box, as_whole
+from blockray.world.world import World
+
+MAX_JOBS = 1024
+_AHEAD_PER_THREAD = 4
+_AHEAD_ELSEWHERE = 256
+
+_Result = TypeVar("_Result")
+_Answer = TypeVar("_Answer")
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True)
+class Runner:
+    executor: Executor | None = None
+    jobs: int | None = None  # threads, if there is no executor; by default one for each core
+    progress: Progress | None = None
+
+    def __post_init__(self) -> None:
+        if self.executor is not None and not isinstance(self.executor, Executor):
+            raise InputError(
+                f"executor must be a concurrent.futures.Executor, not {self.executor!r}"
+            )
+        if self.jobs is not None:
+            as_whole(self.jobs, "jobs", 1, MAX_JOBS)
+
+    def run(
+        self,
+        tasks: Iterable[Callable[[], _Result]],
+        count: int,
+        add: Callable[[_Result], None],
+        answer: Callable[[bool], _Answer],
+    ) -> _Answer:
+        """`add` each result in the tasks' order, then give `answer(partial)`.
+
+        Only a few tasks are ahead at any time, which bounds the memory.
+        """
+        results = self._results(iter(tasks))
+        try:
+            for done, result in enumerate(results, 1):
+                add(result)
+                if self.progress:
+                    self.progress(done, count)
+        except KeyboardInterrupt:
+            raise Interrupted(answer(True)) from None
+        finally:
+            results.close()
+        return answer(False)
+
+    def _results(self, tasks: Iterator[Callable[[], _Result]]) -> Generator[_Result, None, None]:
+        jobs = self.jobs or usable_cores()
+        executor = self.executor or ThreadPoolExecutor(jobs)
+        ahead = _AHEAD_ELSEWHERE if self.executor else _AHEAD_PER_THREAD * jobs
+        pending: deque[Future[_Result]] = deque()
+        try:
+            while True:
+                pending.extend(map(executor.submit, islice(tasks, ahead - len(pending))))
+                if not pending:
+                    return
+                yield pending[0].result()
+                pending.popleft()
+        finally:
+            for future in pending:
+                future.cancel()
+            if not self.executor:
+                executor.shutdown(wait=False)
+
+
+def trial_seed(seed: int, trial: int) -> int:
+    """Java's generator starts alike for neighbouring seeds, so trials get scattered ones."""
+    entropy = np.random.SeedSequence([seeded_state(seed), trial])
+    return int(entropy.generate_state(1, np.uint64)[0]) >> 16
+
+
+@dataclass(frozen=True)
+class WorldPart:
+    """A world of which a task reads one box. Sent to another process, it takes only that.
+
+    A save goes as its path and its edits, and is opened there.
+    """
+
+    world: World
+    box: Box
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return WorldPart, (
+            self.world if self.world.source else self.world.cropped(self.box),
+            self.box,
+        )

@@ -1,0 +1,134 @@
+import numpy as np
+import pytest
+
+import blockray as br
+from blockray.blast.standing import Body, standing_places
+from blockray.studies.cover import cheapest_cover
+from tests.blast.scenes import clutter
+
+CREEPER = Body(0.6, 1.7)
+
+
+def hut(wall="oak_planks"):
+    """A closed room with a hopper against its wall."""
+    world = br.World("1.21.4", height=None)
+    world.fill((-8, 0, -8), (8, 0, 8), "stone")
+    world.fill((-2, 1, -2), (2, 3, 2), wall)
+    world.fill((-1, 1, -1), (1, 2, 1), "air")
+    world[1, 1, 0] = "hopper"
+    world[-1, 1, 1] = "flower_pot"
+    return world
+
+
+@pytest.mark.parametrize(
+    ("threat", "body", "spacing"),
+    [
+        ("creeper", CREEPER, 1),
+        ("tnt", Body(0.98, 0.98), 0.5),
+        ("bed", Body(1, 1), 1),
+        (br.Charge((0, 0, 0), 9), CREEPER, 1),
+    ],
+)
+def test_equals_brute_force(threat, body, spacing):
+    world = clutter(4, (32, 64, 0), density=0.2)
+    box = (12, 62, -2), (46, 64, 2)  # across two tiles
+    result = br.audit(world, protect="glass,dirt", threat=threat, box=box, spacing=spacing)
+    charge = br.Charge.of(threat, at=(0, 0, 0)) if isinstance(threat, str) else threat
+    places, worst = standing_places(world, box, body, round(1 / spacing)), {}
+    for place in places:
+        odds = br.odds(world, charge.moved_to(place))
+        for cell, state, chance in zip(odds.cells.tolist(), odds.blocks, odds.chance, strict=True):
+            if state.name in ("minecraft:glass", "minecraft:dirt"):
+                worst[tuple(cell)] = max(worst.get(tuple(cell), 0), chance)
+    assert result.places == len(places) > 10
+    assert dict(zip(map(tuple, result.at_risk.tolist()), result.chance, strict=True)) == worst
+    assert np.all(np.diff(result.chance) <= 0)
+    for cell, place, chance in zip(result.at_risk, result.worst_places, result.chance, strict=True):
+        assert br.odds(world, charge.moved_to(place))[cell] == chance
+    assert sum(spot.expected for spot in result.weak_spots) == pytest.approx(result.chance.sum())
+
+
+def test_only_the_outside_counts_when_asked():
+    world = hut("obsidian")
+    assert not br.audit(world, protect="hopper").safe
+    for spacing in (1, 0.2):
+        assert br.audit(world, protect="hopper", reachable=True, spacing=spacing).safe
+    world.fill((-2, 1, 0), (-2, 2, 0), "air")
+    assert not br.audit(world, protect="hopper", reachable=True).safe
+
+
+def test_a_finer_spacing_finds_the_threat_against_the_wall():
+    coarse, fine = (
+        br.audit(hut("dirt"), protect="flower_pot", reachable=True, spacing=s) for s in (1, 0.2)
+    )
+    assert fine.chance[0] == 1 > coarse.chance[0]
+    assert fine.spacing == 0.2
+
+
+def test_a_patch_reinforces_or_waterlogs_and_has_nothing_to_spare(tmp_path):
+    world = hut("glass")
+    world[2, 1, 0] = "glass_pane[north=true,south=true]"
+    before = br.audit(world, protect="hopper", reachable=True)
+    patch = br.patch(before)
+    assert (before.safe, patch.after.safe, patch.obstacle) == (False, True, None)
+    assert {state.name for state in patch.new} == {"minecraft:obsidian", "minecraft:glass_pane"}
+    assert world.count().keys() == before.siege.world.count().keys()
+    for cell, old in zip(patch.cells, patch.old, strict=True):
+        lacking = patch.world.copy()
+        lacking[cell] = old
+        assert not br.audit(lacking, protect="hopper", reachable=True).safe
+
+    patch.save(tmp_path / "patch.litematic")
+    written = br.open_world(tmp_path / "patch.litematic")
+    assert [written[cell] for cell in patch.cells] == patch.new
+    assert sum(written.count().values()) == len(patch.cells)
+
+
+def test_a_chest_is_simply_waterlogged():
+    world = hut()
+    world[1, 1, 0] = "chest"
+    patch = br.patch(br.audit(world, protect="chest"))
+    assert (patch.cells.tolist(), patch.after.safe) == ([[1, 1, 0]], True)
+
+
+def test_a_patch_says_why_it_cannot_help():
+    audit = br.audit(hut(), protect="hopper")
+    assert "reaches the minecraft:hopper at 1 1 0" in br.patch(audit).obstacle
+    assert br.patch(audit, encase=True).after.safe
+    assert "can break minecraft:dirt" in br.patch(audit, material="dirt").obstacle
+
+
+def test_the_mansions_hoppers(outside_data):
+    world = br.open_world(outside_data / "worlds/mansion.litematic")
+    audit = br.audit(world, protect="hopper")
+    assert {state.name for state in audit.blocks} == {"minecraft:hopper"}
+    patch = br.patch(audit)
+    assert len(patch.cells) == 2
+    assert br.audit(patch.world, protect="hopper").safe
+
+
+def test_cover_holds_every_set_that_can_be_held():
+    random = np.random.default_rng(3)
+    for _ in range(30):
+        sets = [random.choice(25, random.integers(1, 5), replace=False) for _ in range(40)]
+        costs = random.choice([1, 1, 3, np.inf], 25)
+        chosen, hopeless = cheapest_cover(np.concatenate(sets), np.array([*map(len, sets)]), costs)
+        missed = [index for index, members in enumerate(sets) if not set(members) & set(chosen)]
+        assert missed == hopeless.tolist() == [i for i, s in enumerate(sets) if costs[s].min() > 3]
+        assert all(any(set(s) & set(chosen) == {member} for s in sets) for member in chosen)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"protect": "chest"}, "matches no block"),
+        ({"box": ((0, 20, 0), (5, 30, 5))}, "no place to stand"),
+        ({"box": ((0, 0, 0), (9000, 5, 5))}, "past the limit"),
+        ({"box": (0, 0, 0)}, "two opposite corners"),
+        ({"threat": "creper"}, "did you mean"),
+        ({"spacing": 0}, "spacing"),
+    ],
+)
+def test_bad_input_is_never_safe(options, message):
+    with pytest.raises(br.BlockrayError, match=message):
+        br.audit(hut(), **{"protect": "hopper"} | options)

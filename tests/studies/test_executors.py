@@ -1,0 +1,162 @@
+"""The answer must not depend on where the tasks run."""
+
+import os
+import pickle
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import numpy as np
+import pytest
+
+import blockray as br
+from blockray.studies.tasks import WorldPart
+
+
+@pytest.fixture(scope="module")
+def terrain():
+    random = np.random.default_rng(0)
+    heights = random.integers(3, 6, (160, 1, 100))
+    solid = np.arange(8)[None, :, None] < heights
+    ids = solid * random.choice([1, 1, 1, 2, 2, 3, 4], solid.shape)
+    return br.World.from_array(ids, ["air", "dirt", "stone", "chest", "oak_log"], mc="1.21.4")
+
+
+def pile():
+    world = br.World("1.21.4")
+    world.fill((-15, 56, -15), (15, 63, 15), "dirt")
+    world.fill((0, 64, 0), (2, 64, 1), "tnt")
+    return world
+
+
+def run_audit(world, **how):
+    result = br.audit(world, protect="chest", **how)
+    return (
+        result.at_risk.tolist(),
+        result.chance.tolist(),
+        result.worst_places.tolist(),
+        result.partial,
+    )
+
+
+def run_check(world, **how):
+    sweep = br.Sweep(br.Charge((50, 9, 50), 2.5), to=(51, 9.5, 51), spacing=0.08)
+    result = br.check(world, sweep, feed="dirt", **how)
+    return (
+        result.chance.tolist(),
+        result.clearing_chance.tolist(),
+        result.worst_centre,
+        result.partial,
+    )
+
+
+def run_plan(world, **how):
+    result = br.plan(world, (5, 1, 20), (60, 1, 20), runs=2, **how)
+    return result, result.partial
+
+
+STUDIES = [run_audit, run_check, run_plan]
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    """A real scheduler and two worker processes, on loopback."""
+    if not os.environ.get("BLOCKRAY_REQUIRE_DATA"):
+        pytest.importorskip("distributed", reason="the cluster extra is not installed")
+    from distributed import Client, LocalCluster
+
+    with ExitStack() as stack:
+        local = LocalCluster(
+            n_workers=0,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+        )
+        address = stack.enter_context(local).scheduler_address
+        options = [
+            "--nthreads=1",
+            "--no-nanny",
+            "--no-dashboard",
+            "--host=127.0.0.1",
+            "--dashboard-address=127.0.0.1:0",
+        ]
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", address, *options]
+        workers = []
+        for _ in range(2):
+            workers.append(
+                stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL))
+            )
+            stack.callback(workers[-1].kill)
+        client = stack.enter_context(Client(address, set_as_default=False))
+        client.wait_for_workers(2, timeout=120)
+        yield client, workers
+
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_one_thread_two_threads_and_a_cluster_agree(study, terrain, cluster):
+    expected = study(terrain, jobs=1)
+    assert study(terrain, jobs=2) == expected
+    assert study(terrain, executor=cluster[0].get_executor(pure=False)) == expected
+
+
+def test_the_command_line_uses_a_scheduler(cli, terrain, cluster, tmp_path):
+    terrain.save(tmp_path / "terrain.schem")
+    command = (
+        "audit",
+        tmp_path / "terrain.schem",
+        "--protect",
+        "chest",
+        "--box",
+        0,
+        0,
+        0,
+        40,
+        9,
+        9,
+        "--json",
+    )
+    assert cli(*command, "--scheduler", cluster[0].scheduler.address) == cli(*command, "--jobs", 1)
+
+
+def test_a_worker_killed_part_way_changes_nothing(terrain, cluster):
+    client, workers = cluster
+    busy_when_killed = []
+
+    def kill_one(done, total):
+        if done == 1:
+            busy_when_killed.append(sum(map(len, client.processing().values())))
+            workers[0].kill()
+
+    found = run_audit(terrain, executor=client.get_executor(pure=False), progress=kill_one)
+    assert busy_when_killed[0] > 2
+    assert workers[0].wait(10) != 0
+    assert found == run_audit(terrain, jobs=1)
+
+
+@pytest.mark.parametrize("study", [br.audit, br.check, br.plan])
+def test_an_interruption_gives_a_partial_result_that_is_never_safe(study, terrain):
+    def interrupt(done, total):
+        assert done < total
+        raise KeyboardInterrupt
+
+    high_up = br.Sweep(br.Charge((50, 8, 50), 0.5), to=(51, 8, 51))
+    arguments = {br.audit: (), br.check: (high_up,), br.plan: ((5, 1, 20), (60, 1, 20))}[study]
+    options = {"protect": "chest", "threat": "wind_charge"} if study is br.audit else {}
+    if study is br.check:
+        terrain = terrain.copy()
+        terrain[48, 8, 50] = "obsidian"
+    with pytest.raises(br.Interrupted) as stop:
+        study(terrain, *arguments, **options, progress=interrupt)
+    assert stop.value.result.partial
+    assert (
+        len(stop.value.result.table) == 1
+        if study is br.plan
+        else stop.value.result.verdict == "unknown"
+    )
+
+
+def test_a_task_carries_only_its_part_of_the_world(terrain):
+    box = (40, 0, 40), (45, 7, 45)
+    sent = pickle.dumps(WorldPart(terrain, box))
+    assert len(sent) < len(pickle.dumps(terrain)) / 20
+    assert np.array_equal(pickle.loads(sent).world.ids_in(*box), terrain.ids_in(*box))

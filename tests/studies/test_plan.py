@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+
+import blockray as br
+from blockray.studies.plan import layout
+from blockray.studies.tasks import trial_seed
+
+
+def nether(length=40):
+    world = br.World("1.21.4")
+    world.fill((-12, 3, -12), (length + 12, 30, 24), "netherrack")
+    return world
+
+
+def test_one_run_equals_counting_dense_arrays():
+    world = nether()
+    world.fill((10, 14, 3), (14, 19, 6), "lava")
+    world.fill((20, 10, -5), (30, 20, -4), "air")
+    world.fill((0, 12, -1), (40, 12, -1), "ancient_debris")
+    (row,) = br.plan(
+        world, (0, 15, 0), (40, 15, 0), spacings=[5], runs=1, seed=3, find="ancient_debris"
+    ).table
+
+    box = (-12, 3, -12), (52, 30, 24)
+    world.fill((0, 15, 0), (40, 16, 0), "air")
+    names = np.array([state.name for state in world.palette.states])[world.ids_in(*box)]
+    rng = br.JavaRandom(trial_seed(3, 0))
+    for x in range(0, 41, 5):
+        br.explode(world, br.Charge.of("tnt", at=(x + 0.5, 15, 0.5)), rng=rng).apply()
+    was_air, is_air = names == "minecraft:air", world.ids_in(*box) == 0
+
+    def touches(air):
+        return np.any([np.roll(air, way, axis) for axis in range(3) for way in (-1, 1)], axis=0)
+
+    removed = is_air & ~was_air
+    bared = ~is_air & touches(is_air) & ~touches(was_air)
+    lava = names == "minecraft:lava"
+    assert (row.charges, row.metres, row.removed) == (9, 41, removed.sum())
+    assert row.revealed == (removed | bared & ~lava).sum()
+    assert row.lava_opened == (bared & lava).sum() > 0
+    assert row.found == (bared & (names == "minecraft:ancient_debris")).sum() > 0
+
+
+def test_close_charges_win_per_metre_and_far_ones_per_charge():
+    plan = br.plan(nether(120), (0, 15, 0), (119, 15, 0), spacings=[2, 5, 10], runs=3)
+    assert (plan.best_per_metre.spacing, plan.best_per_charge.spacing) == (2, 10)
+    assert all(0 < row.revealed_error < 0.02 * row.revealed for row in plan.table)
+
+
+def test_layouts():
+    assert layout((0, 5, 0), (0, 5, -4), 2).charges.tolist() == [[0, 5, 0], [0, 5, -2], [0, 5, -4]]
+    assert layout((0, 5, 0), (4, 7, 4), 4).charges.tolist() == [[0, 5, 0], [4, 7, 4]]
+    grid = layout((0, 5, 0), (7, 5, -3), 3, grid=True)
+    assert grid.charges.tolist() == [[x, 5, z] for z in (0, -3) for x in (0, 3, 6)]
+    assert len(grid.floor) == 16
+
+
+@pytest.mark.parametrize(
+    ("end", "options", "message"),
+    [
+        ((30_000, 15, 0), {}, "past the limit"),
+        ((9, 16, 9), {"grid": True}, "level"),
+        ((9, 15, 0), {"spacings": [0]}, "a spacing"),
+        ((9, 15, 0), {"spacings": []}, "no spacing"),
+        ((9, 15, 0), {"runs": 0.5}, "runs"),
+        ((9, 15, 0), {"charge": "wind_charge"}, "breaks a block"),
+    ],
+)
+def test_bad_input(end, options, message):
+    with pytest.raises(br.BlockrayError, match=message):
+        br.plan(nether(), (0, 15, 0), end, **options)
