@@ -15,13 +15,12 @@ from blockray.blast.odds import Odds, odds
 from blockray.blast.setting import Setting
 from blockray.blast.shot import Shot, explode
 from blockray.cli import output, reports
-from blockray.cli.reports import Document, position, short, table
+from blockray.cli.reports import MOST_ROWS, Document, position, short, table
 from blockray.view.figures import LIKELY, amount, percent
 from blockray.view.terminal import blast_slices
 from blockray.world.world import World
 
 MOST_JSON_CELLS = 200_000
-_MOST_ROWS = 12
 _ROWS_AT_A_TIME = 1 << 16
 
 
@@ -129,6 +128,17 @@ class Blast:
         finally:
             self.world.restore(before)
 
+    def write_picture(self, document: Document, path: Path, *, force: bool) -> None:
+        from blockray.view.heat_map import blast_picture
+        from blockray.view.picture import save_png
+
+        chances = self.chances if isinstance(self.result, Odds) else None
+        title, subtitle = reports.heading(document).plain, _summary(document).plain
+        picture = blast_picture(
+            self.world, self.result.centre, self.cells, chances, title=title, subtitle=subtitle
+        )
+        save_png(picture, path, force=force)
+
     def _rows(self) -> Iterator[tuple[int, int, int, str, float]]:
         states, chances = self.world.palette.states, self.chances
         for start in range(0, len(chances), _ROWS_AT_A_TIME):
@@ -142,17 +152,17 @@ class Blast:
         losses = list(self.result.losses.items())
         if isinstance(self.result, Shot):
             made = table("block", ">destroyed")
-            for name, count in losses[:_MOST_ROWS]:
+            for name, count in losses[:MOST_ROWS]:
                 made.add_row(short(name), f"{count:,}")
         else:
             made = table("block", ">expected loss", ">certain", ">at risk", ">worst chance")
             names = np.array([state.name for state in self.world.palette.states])
             ids = self.world.ids_at(self.cells)
-            for name, mean in losses[:_MOST_ROWS]:
+            for name, mean in losses[:MOST_ROWS]:
                 own = self.chances[(names == name)[ids]]
                 counts = f"{np.sum(own == 1):,}", f"{len(own):,}"
                 made.add_row(short(name), amount(mean), *counts, percent(own.max()))
-        if rest := losses[_MOST_ROWS:]:
+        if rest := losses[MOST_ROWS:]:
             total = sum(count for _, count in rest)
             made.add_row(
                 f"{len(rest)} more kinds",
@@ -187,18 +197,18 @@ def _summary(document: Document) -> Text:
 def _entity_table(hurt: list[Document]) -> RenderableType:
     made = table("entity hurt", "at", ">exposure", ">damage", ">hearts")
     hurt = sorted(hurt, key=lambda entry: -entry["damage"])
-    for entry in hurt[:_MOST_ROWS]:
+    for entry in hurt[:MOST_ROWS]:
         at = position([round(value, 2) for value in entry["at"]])
         damage = f"{entry['damage']:.1f}", f"{entry['damage'] / 2:.1f}"
         made.add_row(short(entry["entity"]), at, f"{entry['clear']}/{entry['samples']}", *damage)
-    if len(hurt) > _MOST_ROWS:
-        made.add_row(f"{len(hurt) - _MOST_ROWS:,} more")
-    return made
+    return reports.with_rest(made, len(hurt))
 
 
 def show(blast: Blast, *, out: Path | None, png: Path | None, force: bool, json: bool) -> None:
     document = blast.document()
     reports.warn_of_unknown_chunks(document["unknown_chunks"])
+    if png is not None:  # first, as the likelier to be refused
+        blast.write_picture(document, png, force=force)
     if out is not None:
         blast.write(out, force=force)
     if json:

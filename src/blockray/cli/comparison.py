@@ -6,12 +6,11 @@ from rich.text import Text
 
 from blockray.cli import output, reports
 from blockray.cli.blast_report import Blast
-from blockray.cli.reports import Document, position, short, table
+from blockray.cli.reports import MOST_ROWS, Document, position, short, table
 from blockray.view.figures import percent
 from blockray.world.world import World
 
 _SAME_CHANCE = 1e-5  # the accuracy of odds
-_MOST_ROWS = 12
 
 
 def entity_changes(first: list[Document], second: list[Document]) -> list[Document]:
@@ -64,7 +63,7 @@ def comparison_text(document: Document) -> list[RenderableType]:
                 made.add_row(short(name), *(f"{value:g}" for value in values))
             parts.append(made)
     made = table("entity", "what differs", *numbers)
-    for entry in differences["entities"][:_MOST_ROWS]:
+    for entry in differences["entities"][:MOST_ROWS]:
         name = f"{short(entry['entity'])} at {position([round(v, 2) for v in entry['at']])}"
         for key in ("exposure", "damage", "knockback"):
             if entry[key][0] != entry[key][1]:
@@ -80,7 +79,7 @@ def _cell_table(cells: list[Document], numbers: list[str]) -> RenderableType:
     if not cells:
         return "No block's chance differs."
     made = table(f"{len(cells):,} cells differ", "block", *numbers)
-    for entry in cells[:_MOST_ROWS]:
+    for entry in cells[:MOST_ROWS]:
         made.add_row(position(entry["cell"]), short(entry["block"]), *map(percent, entry["chance"]))
     return made
 

@@ -2,23 +2,31 @@
 
 import math
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 from rich.console import Group, RenderableType
 from rich.text import Text
 
 from blockray.blast.charge import Charge
 from blockray.blast.damage import damage
 from blockray.blast.impacts import blinding_chunks, impacts_on, own_entities
+from blockray.blast.protection import Damage
 from blockray.blast.setting import Setting
+from blockray.blast.standing import Body, standing_places
 from blockray.cli import output, reports
+from blockray.cli.pictures import PictureOptions
 from blockray.cli.reports import Document, position, short, table
 from blockray.errors import InputError
 from blockray.view.terminal import damage_map
 from blockray.world.coordinates import box_around
 from blockray.world.entity import Entity
-from blockray.world.standing import standing_places
+from blockray.world.palette import is_block
 from blockray.world.world import World
+
+if TYPE_CHECKING:
+    from blockray.view.sketch import Sketch
 
 MAP_REACH = 96
 _PLAYER_HEALTH = 20
@@ -98,15 +106,14 @@ def show_map(
     target: Entity,
     *,
     out: Path | None,
-    png: Path | None,
-    force: bool,
+    pictures: PictureOptions,
     json: bool,
 ) -> None:
     document = reports.charge_document(Setting(world, charge))
     if 2 * charge.power > MAP_REACH:
         output.warning(f"the map covers only {MAP_REACH} blocks each way from the centre")
     box = box_around(document["centre"], min(2 * charge.power, MAP_REACH) + 1)
-    places = standing_places(world, box, *target.size(world.version)[:2])
+    places = standing_places(world, box, Body(*target.size(world.version)[:2]))
     if not len(places):
         raise InputError(
             f"there is nowhere for a {short(target.name)} to stand in the blast's range"
@@ -118,20 +125,39 @@ def show_map(
     reports.warn_of_unknown_chunks(unknown)
     rows = np.column_stack([places, exposure, lost]).tolist()
     if out is not None:
-        reports.write_csv(out, ["x", "y", "z", "exposure", "damage"], rows, force=force)
+        reports.write_csv(out, ["x", "y", "z", "exposure", "damage"], rows, force=pictures.force)
+    summary = (
+        f"A {short(target.name)} is hurt at {np.count_nonzero(lost):,} of {len(places):,} "
+        f"places to stand, losing up to {lost.max() / 2:.1f} hearts."
+    )
     if json:
-        document |= {
-            "target": target.name,
-            "unknown_chunks": unknown,
-        }
+        document |= {"target": target.name, "unknown_chunks": unknown}
         listed = [{"at": row[:3], "exposure": row[3], "damage": row[4]} for row in rows]
         output.print_json(document | {"places": listed})
     else:
-        summary = (
-            f"A {short(target.name)} is hurt at {np.count_nonzero(lost):,} of {len(places):,} "
-            f"places to stand, losing up to {lost.max() / 2:.1f} hearts."
-        )
         heading = Text("\n").join([reports.heading(document), Text(summary)])
         output.print_parts([heading, damage_map(document["centre"], places, lost / 2)])
-    for path in filter(None, (out, png)):
-        output.note(f"Wrote {path}")
+    if out is not None:
+        output.note(f"Wrote {out}")
+    pictures.show(lambda: _map_sketch(world, document, summary, places, lost))
+
+
+def _map_sketch(
+    world: World, document: Document, summary: str, places: NDArray[np.float64], lost: Damage
+) -> "Sketch":
+    from blockray.view.sketch import Sketch
+
+    hurt = lost > 0
+    floors = np.floor(places[hurt] - (0, 0.01, 0)).astype(np.int64)
+    floors[:, 1] -= ~world.palette.table(is_block, np.bool_)[world.ids_at(floors)]  # on a fence
+    return Sketch(
+        world,
+        reports.heading(document).plain,
+        summary,
+        document["centre"],
+        floors,
+        np.minimum(lost[hurt] / _PLAYER_HEALTH, 1).astype(np.float64),
+        ("hearts lost standing here: 0", "10 or more"),
+        [(document["centre"], "")],
+        "centre",
+    )

@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
+from blockray.cli.options import F3_C
+
 
 def with_groups_spread(command: Callable[..., None]) -> Callable[..., None]:
     """The command with each parameter that is a dataclass replaced by that class's fields."""
@@ -42,10 +44,16 @@ def with_words_joined(arguments: list[str], word_counts: Mapping[str, int]) -> l
         joined.append(rest.pop())
         if count := word_counts.get(joined[-1]):
             value = ""
-            while rest and len(value.replace(",", " ").split()) < count and not _is_flag(rest[-1]):
+            while rest and not _is_flag(rest[-1]) and _wants_more(value, count):
                 value += " " + rest.pop()
             joined[-1] += "=" + value.strip()
     return joined
+
+
+def _wants_more(value: str, count: int) -> bool:
+    if value.lstrip().startswith(("/execute", "/tp")):  # pasted from F3+C without quotes
+        return not F3_C.search(value)
+    return len(value.replace(",", " ").split()) < count
 
 
 def _is_flag(argument: str) -> bool:

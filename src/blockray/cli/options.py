@@ -1,5 +1,6 @@
 """Arguments that several commands share."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,11 +10,13 @@ import typer
 from blockray.errors import InputError
 
 if TYPE_CHECKING:
-    from blockray.world.coordinates import Point
+    from blockray.world.coordinates import Box, Cell, Point
     from blockray.world.world import World
 
 Typed3 = tuple[str, str, str]  # as typed, since "3" and "3.0" differ for an entity's feet
 _WORLD = "World"
+# What F3+C copies: the dimension, the feet, the yaw and the pitch.
+F3_C = re.compile(r"/?(?:execute in (\S+) run )?(?:tp|teleport) \S+ (\S+ \S+ \S+) (\S+) (\S+)")
 
 WorldPath = Annotated[
     Path, typer.Argument(metavar="FILE", help="A schematic or a save.", show_default=False)
@@ -55,6 +58,21 @@ Surround = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace output files that exist.")]
 Png = Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw the result on the build.")]
+
+
+@dataclass
+class WorldOptions:
+    path: WorldPath
+    mc: Mc = None
+    dimension: Dimension = None
+    origin: Origin = None
+    blocks: Blocks = None
+    surround: Surround = None
+
+    def open(self) -> "World":
+        return load_world(
+            self.path, self.mc, self.dimension, self.origin, self.blocks, self.surround
+        )
 
 
 @dataclass
@@ -101,9 +119,11 @@ def load_world(
 
 
 def parse_point(typed: str | Typed3, option: str, *, feet: bool = False) -> "Point":
-    """Three numbers, or "x,y,z". For `feet`, an x or z typed as an integer gains 0.5."""
+    """ "x y z", "x,y,z" or what F3+C copies. For `feet`, an integer x or z gains 0.5."""
     from blockray.world.coordinates import as_point
 
+    if isinstance(typed, str) and (copied := F3_C.search(" ".join(typed.split()))):
+        typed = copied[2]
     parts = typed.replace(",", " ").split() if isinstance(typed, str) else typed
     parts = [part.replace("−", "-").rstrip(",") for part in parts]
     try:
@@ -114,3 +134,19 @@ def parse_point(typed: str | Typed3, option: str, *, feet: bool = False) -> "Poi
         x += 0.5 * parts[0].lstrip("+-").isdigit()
         z += 0.5 * parts[2].lstrip("+-").isdigit()
     return as_point((x, y, z), option)
+
+
+def parse_cell(typed: str, option: str) -> "Cell":
+    """The cell that holds a point."""
+    from blockray.world.coordinates import cell_of
+
+    return cell_of(parse_point(typed, option))
+
+
+def parse_box(typed: str, option: str) -> "Box":
+    from blockray.world.coordinates import as_box
+
+    parts = typed.replace(",", " ").replace(":", " ").split()
+    if len(parts) != 6:
+        raise InputError(f"{option} needs two corners of three numbers each, not {typed!r}")
+    return as_box(parse_cell(" ".join(parts[:3]), option), parse_cell(" ".join(parts[3:]), option))

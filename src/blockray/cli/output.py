@@ -4,9 +4,12 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from rich.console import Console, RenderableType
 from rich.text import Text
+
+_Document = TypeVar("_Document")
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -25,6 +28,15 @@ def print_parts(parts: Iterable[RenderableType]) -> None:
         if index:
             screen.print()
         screen.print(part)
+
+
+def print_result(
+    document: _Document, text: Callable[[_Document], Iterable[RenderableType]], *, json: bool
+) -> None:
+    if json:
+        print_json(document)
+    else:
+        print_parts(text(document))
 
 
 def note(message: str) -> None:

@@ -17,15 +17,25 @@ from blockray.blast.impacts import Impact
 from blockray.blast.setting import Setting
 from blockray.cli import output
 from blockray.game.sources import SOURCES
+from blockray.view.figures import counted
 from blockray.world.coordinates import ChunkPosition, box_around
 from blockray.world.world import World
 
 Document = dict[str, Any]
+MOST_ROWS = 12
 _MOST_CHUNKS_NAMED = 6
 
 
 def short(name: str) -> str:
     return name.removeprefix("minecraft:")
+
+
+def block_name(state: str) -> str:
+    return short(state).partition("[")[0]
+
+
+def source_name(source: str | None) -> str:
+    return (source or "charge").replace("_", " ").replace("tnt", "TNT")
 
 
 def position(point: Sequence[float]) -> str:
@@ -40,6 +50,24 @@ def table(*columns: str) -> Table:
             name.lstrip(">"), justify="right" if name[0] == ">" else "left", overflow="fold"
         )
     return made
+
+
+def with_rest(made: Table, total: int) -> Table:
+    """The table, ending with how many of `total` rows it leaves out."""
+    if total > made.row_count:
+        made.add_row(f"{total - made.row_count:,} more", style="dim")
+    return made
+
+
+def verdict_line(document: Document, scope: str) -> Text:
+    partial = " so far (partial)" * document["partial"]
+    if document["verdict"] == "unsafe":
+        return Text(
+            f"Unsafe: {counted(len(document['at_risk']), 'block')} at risk{partial}", "bold red"
+        )
+    if document["verdict"] == "safe":
+        return Text(f"Safe {scope}", "bold green")
+    return Text(f"No verdict: nothing known is at risk{partial}", "bold yellow")
 
 
 def with_exploder(world: World, charge: Charge) -> Charge:
@@ -76,7 +104,7 @@ def charge_document(setting: Setting) -> Document:
 
 
 def heading(document: Document) -> Text:
-    source = (document["source"] or "charge").replace("_", " ").replace("tnt", "TNT")
+    source = source_name(document["source"])
     what = f"{source[0].upper()}{source[1:]} of power {document['power']:g}"
     if document["radius"] is not None:
         what = f"Sphere of radius {document['radius']:g}"

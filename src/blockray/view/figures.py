@@ -20,3 +20,14 @@ def percent(chance: float) -> str:
 def amount(expected: float) -> str:
     """A mean count, which never prints as 0 unless it is."""
     return f"{expected:,.1f}" if expected >= 0.1 or expected == 0 else f"{expected:.1g}"
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{amount(seconds / length)} {unit}"
+    return f"{amount(seconds)} seconds"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -6,7 +6,8 @@ import typer
 
 from blockray import files
 from blockray.cli.charges import ChargeOptions, RuleOptions
-from blockray.cli.options import ComparedWorldOptions, Force, Json, Png, parse_point
+from blockray.cli.options import ComparedWorldOptions, Json, parse_point
+from blockray.cli.pictures import PictureOptions
 from blockray.errors import InputError
 
 if TYPE_CHECKING:
@@ -72,21 +73,23 @@ def command(
     rules: RuleOptions,
     charges: ChargeOptions,
     targets: TargetOptions,
+    pictures: PictureOptions,
     everywhere: Annotated[
         bool, typer.Option("--map", help="Try the target at every place where it can stand.")
     ] = False,
     out: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE.csv", help="Write the map.")
     ] = None,
-    png: Png = None,
-    force: Force = False,
     json: Json = False,
 ) -> None:
     """What an explosion does to a player or mob: each step from exposure to hearts lost."""
-    for path in filter(None, (out, png)):
-        if not everywhere:
-            raise InputError("-o and --png write the map; add --map")
-        files.check_writable(path, force=force)
+    if not everywhere and (out or pictures.wanted):
+        raise InputError("files and pictures show the map; add --map")
+    pictures.check()
+    if out is not None:
+        if out.suffix.lower() != ".csv":
+            raise InputError(f"{out}: the map is written as .csv")
+        files.check_writable(out, force=pictures.force)
     if everywhere and worlds.compares:
         raise InputError("--map is for one version; give --mc once")
     charge = charges.charge()
@@ -95,7 +98,7 @@ def command(
 
     if everywhere:
         target, world = targets.wanderer(), rules.set_on(worlds.open_each()[0])
-        damage_report.show_map(world, charge, target, out=out, png=png, force=force, json=json)
+        damage_report.show_map(world, charge, target, out=out, pictures=pictures, json=json)
     else:
         entities = targets.entities()
         damage_report.show_steps(

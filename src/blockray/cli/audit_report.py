@@ -1,0 +1,123 @@
+"""What `audit` says."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+import numpy as np
+from rich.console import RenderableType
+from rich.text import Text
+
+from blockray.cli import reports
+from blockray.cli.reports import MOST_ROWS, Document, block_name, position, table
+from blockray.studies.audit import Audit
+from blockray.studies.patch import Patch
+from blockray.view.figures import amount, counted, percent
+
+if TYPE_CHECKING:
+    from blockray.view.sketch import Sketch
+
+_MOST_SPOTS = 5
+
+
+def document(result: Audit, mended: Patch | None) -> Document:
+    reports.warn_of_unknown_chunks(result.unknown_chunks)
+    siege = result.siege
+    risks = result.at_risk.tolist(), result.blocks, result.chance, result.worst_places.tolist()
+    return {
+        "version": siege.world.version.name,
+        "threat": siege.threat.source,
+        "protect": siege.protect.text,
+        "box": siege.box,
+        "reachable": siege.reachable,
+        "spacing": result.spacing,
+        "verdict": result.verdict,
+        "partial": result.partial,
+        "places": result.places,
+        "at_risk": [
+            {"cell": cell, "block": str(block), "chance": chance, "from": place}
+            for cell, block, chance, place in zip(*risks, strict=True)
+        ],
+        "weak_spots": [spot._asdict() for spot in result.weak_spots],
+        "patch": None if mended is None else _patch_document(mended),
+        "unknown_chunks": result.unknown_chunks,
+    }
+
+
+def _patch_document(mended: Patch) -> Document:
+    return {
+        "changes": [
+            {"cell": cell, "old": str(old), "new": str(new)}
+            for cell, old, new in zip(mended.cells.tolist(), mended.old, mended.new, strict=True)
+        ],
+        "verdict": mended.after.verdict,
+        "still_at_risk": mended.after.at_risk.tolist(),
+        "obstacle": mended.obstacle,
+    }
+
+
+def text(document: Document) -> list[RenderableType]:
+    parts: list[RenderableType] = [Text("\n").join([_verdict(document), Text(_basis(document))])]
+    if document["at_risk"]:
+        risks = table("at risk", "block", ">worst chance", "from")
+        for entry in document["at_risk"][:MOST_ROWS]:
+            cell, block = position(entry["cell"]), block_name(entry["block"])
+            risks.add_row(cell, block, percent(entry["chance"]), position(entry["from"]))
+        spots = table("weak spot", ">worst case for", ">expected loss")
+        for rank, spot in enumerate(document["weak_spots"][:_MOST_SPOTS], 1):
+            where = f"{rank}. {position(spot['at'])}"
+            spots.add_row(where, counted(spot["blocks"], "block"), amount(spot["expected"]))
+        parts += (
+            reports.with_rest(risks, len(document["at_risk"])),
+            reports.with_rest(spots, len(document["weak_spots"])),
+        )
+    if document["patch"]:
+        parts.append(_patch_text(document["patch"]))
+    return parts
+
+
+def scene(result: Audit, document: Document) -> "Sketch":
+    from blockray.view.sketch import Sketch
+
+    spots = result.weak_spots[:_MOST_SPOTS]
+    x, y, z = (result.at_risk[0] if spots else np.mean(result.siege.box, axis=0)) + 0.5
+    return Sketch(
+        result.siege.world,
+        _verdict(document).plain,
+        _basis(document),
+        (x, y, z),
+        result.at_risk,
+        result.chance,
+        ("worst chance: barely", "certain"),
+        [(spot.at, str(rank)) for rank, spot in enumerate(spots, 1)],
+        "weak spot",
+    )
+
+
+def _verdict(document: Document) -> Text:
+    return reports.verdict_line(document, "from every place tried")
+
+
+def _basis(document: Document) -> str:
+    places = counted(document["places"], "reachable place" if document["reachable"] else "place")
+    threat = reports.source_name(document["threat"])
+    spacing, version = document["spacing"], document["version"]
+    return f"One {threat} at each of {places}, {spacing:g} apart, in Minecraft {version}."
+
+
+def _patch_text(patch: Document) -> Text:
+    kinds = Counter(
+        f"{block_name(change['old'])} waterlogged"
+        if block_name(change["old"]) == block_name(change["new"])
+        else f"{block_name(change['old'])} to {block_name(change['new'])}"
+        for change in patch["changes"]
+    )
+    listed = ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common())
+    lines = [
+        f"Patch of {counted(kinds.total(), 'block')}: {listed}." if kinds else "No patch helps."
+    ]
+    if patch["obstacle"]:
+        left = counted(len(patch["still_at_risk"]), "block")
+        lines.append(f"That leaves {left} at risk: {patch['obstacle']}.")
+    else:
+        lines.append(f"Audited again with it in place: {patch['verdict']}.")
+    return Text("\n".join(lines))

@@ -1,0 +1,146 @@
+"""What `check` says."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from rich.console import RenderableType
+from rich.text import Text
+
+from blockray.cli import reports
+from blockray.cli.reports import MOST_ROWS, Document, position, table
+from blockray.studies.check import Check
+from blockray.studies.sweep import Sweep
+from blockray.view.figures import amount, counted, duration, percent
+from blockray.world.world import World
+
+if TYPE_CHECKING:
+    from blockray.view.sketch import Sketch
+
+
+def document(world: World, sweeps: list[Sweep], result: Check) -> Document:
+    reports.warn_of_unknown_chunks(result.unknown_chunks)
+    fails = bool(result.failure_chance)
+    risks = result.at_risk.tolist(), result.blocks, result.chance, result.chance_with_feed
+    return {
+        "version": world.version.name,
+        "charges": [
+            {
+                "source": sweep.charge.source,
+                "power": sweep.charge.power,
+                "centre": sweep.charge.centre_in(world.version),
+                "to": sweep.charge.moved_to(sweep.to).centre_in(world.version),
+            }
+            for sweep in sweeps
+        ],
+        "verdict": result.verdict,
+        "partial": result.partial,
+        "positions": result.positions,
+        "spacing": result.spacing,
+        "failure_chance": result.failure_chance,
+        "failure_chance_with_feed": result.failure_chance_with_feed,
+        "worst_centre": result.worst_centre,
+        "every": result.every,
+        "mean_shots_to_failure": result.mean_shots_to_failure if fails else None,
+        "mean_time_to_failure": result.mean_time_to_failure if fails else None,
+        "at_risk": [
+            {"cell": cell, "block": str(block), "chance": chance, "chance_with_feed": with_feed}
+            for cell, block, chance, with_feed in zip(*risks, strict=True)
+        ],
+        "feed": [
+            {"cell": cell, "block": str(world[cell]), "chance": chance}
+            for cell, chance in zip(result.feed_cells.tolist(), result.clearing_chance, strict=True)
+        ],
+        "unknown_chunks": result.unknown_chunks,
+    }
+
+
+def text(document: Document) -> list[RenderableType]:
+    lines = [reports.verdict_line(document, "for every roll"), Text(_basis(document))]
+    if document["at_risk"]:
+        lines += map(Text, _failure(document))
+    parts: list[RenderableType] = [Text("\n").join(lines)]
+    if document["at_risk"]:
+        parts.append(_risk_table(document))
+    if document["feed"]:
+        parts += _feed_text(document["feed"])
+    return parts
+
+
+def scene(world: World, document: Document, result: Check) -> "Sketch":
+    from blockray.view.sketch import Sketch
+
+    centres = [charge["centre"] for charge in document["charges"]]
+    title = reports.verdict_line(document, "for every roll").plain
+    if len(result.at_risk):
+        cells, values, scale = result.at_risk, result.chance, ("at risk: barely", "certainly")
+        centres = [result.worst_centre] if len(centres) == 1 else centres
+    else:
+        cells, values, scale = (
+            result.feed_cells,
+            result.clearing_chance,
+            ("feed cleared: never", "always"),
+        )
+    subtitle = _failure(document)[0] if len(result.at_risk) else _basis(document)
+    markers = [(centre, "") for centre in centres]
+    return Sketch(
+        world, title, subtitle, centres[0], cells, np.asarray(values), scale, markers, "charge"
+    )
+
+
+def _basis(document: Document) -> str:
+    charges, version = document["charges"], document["version"]
+    if document["spacing"] is not None:
+        tried = f"Tried at {counted(document['positions'], 'position')}"
+        tried += f", at most {document['spacing']:g} apart"
+        return f"{tried}, in Minecraft {version}; exact at each."
+    where = (
+        f"the centre {position(charges[0]['centre'])}"
+        if len(charges) == 1
+        else f"{len(charges)} charges"
+    )
+    return f"Exact for {where}, in Minecraft {version}."
+
+
+def _failure(document: Document) -> list[str]:
+    shots, seconds = document["mean_shots_to_failure"], document["mean_time_to_failure"]
+    line = f"{percent(document['failure_chance'])} of shots break something"
+    if shots > 1.05:
+        line += f": on average after {amount(shots)} shots" + (
+            f", or {duration(seconds)}" if seconds else ""
+        )
+    lines = [line + "."]
+    if document["feed"]:
+        with_feed = percent(document["failure_chance_with_feed"])
+        lines.append(f"That is with the feed gone; with it present, {with_feed}.")
+    if document["spacing"] is not None:
+        lines.append(f"The worst centre is {position(document['worst_centre'])}.")
+    return lines
+
+
+def _risk_table(document: Document) -> RenderableType:
+    fed, every = bool(document["feed"]), document["every"]
+    made = table("at risk", "block", ">per shot", *[">with feed"] * fed, *[">lasts"] * bool(every))
+    for entry in document["at_risk"][:MOST_ROWS]:
+        row = [
+            position(entry["cell"]),
+            reports.block_name(entry["block"]),
+            percent(entry["chance"]),
+        ]
+        row += [percent(entry["chance_with_feed"])] * fed
+        made.add_row(*row, *([duration(every / entry["chance"])] if every else []))
+    return reports.with_rest(made, len(document["at_risk"]))
+
+
+def _feed_text(feed: list[Document]) -> list[RenderableType]:
+    weak = sorted((entry for entry in feed if entry["chance"] < 1), key=lambda e: e["chance"])
+    if not weak:
+        return [f"Every shot clears all {counted(len(feed), 'feed block')}."]
+    made = table("feed", "block", ">cleared")
+    for entry in weak[:MOST_ROWS]:
+        made.add_row(
+            position(entry["cell"]), reports.block_name(entry["block"]), percent(entry["chance"])
+        )
+    mean = amount(sum(entry["chance"] for entry in feed))
+    blocks, always = counted(len(feed), "feed block"), len(feed) - len(weak)
+    summary = f"A shot clears {mean} of {blocks} on average, {always:,} always."
+    return [summary, reports.with_rest(made, len(weak))]

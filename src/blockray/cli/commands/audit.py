@@ -1,0 +1,78 @@
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from blockray.cli import output
+from blockray.cli.charges import RuleOptions
+from blockray.cli.execution import ExecutionOptions, finish
+from blockray.cli.options import Json, WorldOptions, parse_box
+from blockray.cli.pictures import PictureOptions
+
+_PATCH = "Patch"
+
+
+def command(
+    world_options: WorldOptions,
+    rules: RuleOptions,
+    execution: ExecutionOptions,
+    pictures: PictureOptions,
+    protect: Annotated[
+        list[str], typer.Option(metavar="PATTERN", help="What must not break: chest, or '*'.")
+    ],
+    threat: Annotated[str, typer.Option(metavar="SOURCE", help="What explodes.")] = "creeper",
+    box: Annotated[
+        str | None,
+        typer.Option(
+            metavar="X Y Z X Y Z", help="Where it may stand; all of a schematic by default."
+        ),
+    ] = None,
+    reachable: Annotated[
+        bool, typer.Option("--reachable", help="Only where it can walk from the box's sides.")
+    ] = False,
+    spacing: Annotated[
+        float,
+        typer.Option(metavar="BLOCKS", help="Between places. At 0.2, a creeper touches the walls."),
+    ] = 1,
+    fix: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Work out a patch, check it, and write it as a schematic or .mcfunction.",
+            rich_help_panel=_PATCH,
+        ),
+    ] = None,
+    material: Annotated[
+        str, typer.Option(metavar="BLOCK", help="What to reinforce with.", rich_help_panel=_PATCH)
+    ] = "obsidian",
+    encase: Annotated[
+        bool, typer.Option("--encase", help="Let the patch fill air too.", rich_help_panel=_PATCH)
+    ] = False,
+    json: Json = False,
+) -> None:
+    """Where is a build weak, and what small patch mends it? Exits with 1 if it is unsafe."""
+    from blockray.cli import audit_report
+    from blockray.formats.saving import check_output
+    from blockray.studies.audit import audit
+    from blockray.studies.patch import Patch, patch
+
+    pictures.check()
+    if fix is not None:
+        check_output(fix, force=pictures.force)
+    corners = None if box is None else parse_box(box, "--box")
+    world = rules.set_on(world_options.open())
+    asked = {"protect": protect, "threat": threat, "reachable": reachable, "spacing": spacing}
+    result = execution.run("Auditing", partial(audit, world, box=corners, **asked))  # type: ignore[arg-type]
+    mended, stopped = None, result.partial
+    if fix is not None and len(result.at_risk) and not stopped:
+        mended = execution.run("Patching", partial(patch, result, material=material, encase=encase))
+        if not isinstance(mended, Patch):  # Ctrl-C: half a patch has not been checked
+            mended, stopped = None, True
+    document = audit_report.document(result, mended)
+    output.print_result(document, audit_report.text, json=json)
+    if fix is not None and mended is not None and len(mended.cells):
+        mended.save(fix, force=pictures.force)
+        output.note(f"Wrote {fix}")
+    pictures.show(lambda: audit_report.scene(result, document))
+    finish(partial=stopped, verdict=result.verdict)

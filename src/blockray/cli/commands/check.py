@@ -1,0 +1,79 @@
+import re
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from blockray.cli import output
+from blockray.cli.charges import ChargeOptions, RuleOptions
+from blockray.cli.execution import ExecutionOptions, finish
+from blockray.cli.options import Json, WorldOptions, parse_point
+from blockray.cli.pictures import PictureOptions
+from blockray.errors import InputError
+
+if TYPE_CHECKING:
+    from blockray.studies.sweep import Sweep
+
+_SECONDS = {"t": 0.05, "gt": 0.05, "": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
+
+
+def command(
+    world_options: WorldOptions,
+    rules: RuleOptions,
+    charges: ChargeOptions,
+    execution: ExecutionOptions,
+    pictures: PictureOptions,
+    feed: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATTERN", help="Blocks that are meant to break, such as '*_log'."),
+    ] = None,
+    moving: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATTERN", help="Blocks in piston motion, which have no resistance."),
+    ] = None,
+    every: Annotated[
+        str | None, typer.Option(metavar="TIME", help="The time between shots: 2s, 40t or 5m.")
+    ] = None,
+    spacing: Annotated[
+        float, typer.Option(metavar="BLOCKS", help="Between the positions tried in a range.")
+    ] = 0.05,
+    json: Json = False,
+) -> None:
+    """Is a blast chamber safe for every roll? Exits with 1 if not.
+
+    Give a charge several times for several, and a coordinate such as 3.2..3.6 for a range.
+    """
+    pictures.check()
+    seconds = None if every is None else _seconds(every)
+    sweeps = [_sweep(charges, *placement, spacing) for placement in charges.placements()]
+
+    from blockray.cli import check_report
+    from blockray.studies.check import check
+
+    world = rules.set_on(world_options.open())
+    study = partial(check, world, sweeps, feed=feed, moving=moving, every=seconds)
+    result = execution.run("Checking", study)
+    document = check_report.document(world, sweeps, result)
+    output.print_result(document, check_report.text, json=json)
+    pictures.show(lambda: check_report.scene(world, document, result))
+    finish(partial=result.partial, verdict=result.verdict)
+
+
+def _sweep(
+    charges: ChargeOptions, source: str | None, option: str, typed: str, spacing: float
+) -> "Sweep":
+    from blockray.studies.sweep import Sweep
+
+    ranges = [part.split("..", 1) for part in typed.replace(",", " ").split()]
+    first, last = (
+        parse_point(" ".join(ends[end] for ends in ranges), option, feet=source is not None)
+        for end in (0, -1)
+    )
+    return Sweep(charges.charge_at(source, first), last, spacing)
+
+
+def _seconds(typed: str) -> float:
+    match = re.fullmatch(r"\s*(\d+\.?\d*|\.\d+)\s*([a-z]*)\s*", typed.lower())
+    if not match or match[2] not in _SECONDS:
+        raise InputError(f"--every takes a time such as 2s, 40t (ticks), 5m or 1h, not {typed!r}")
+    return float(match[1]) * _SECONDS[match[2]]

@@ -1,0 +1,74 @@
+import re
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from blockray.cli import output
+from blockray.cli.charges import RuleOptions
+from blockray.cli.execution import ExecutionOptions, finish
+from blockray.cli.options import Json, WorldOptions, parse_cell
+from blockray.cli.pictures import PictureOptions
+from blockray.errors import InputError
+
+
+def command(
+    world_options: WorldOptions,
+    rules: RuleOptions,
+    execution: ExecutionOptions,
+    pictures: PictureOptions,
+    start: Annotated[
+        str, typer.Option("--from", metavar="X Y Z", help="The tunnel's first floor cell.")
+    ],
+    end: Annotated[str, typer.Option("--to", metavar="X Y Z", help="Its last.")],
+    spacing: Annotated[
+        str, typer.Option(metavar="LIST", help="Blocks between charges, as 2..10 or 4,6,8.")
+    ] = "2..10",
+    grid: Annotated[
+        bool, typer.Option("--grid", help="Cover the level area between the two with tunnels.")
+    ] = False,
+    source: Annotated[str, typer.Option(metavar="NAME", help="What explodes: tnt, bed...")] = "tnt",
+    find: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATTERN", help="Also count these, such as ancient_debris."),
+    ] = None,
+    runs: Annotated[int, typer.Option(metavar="N", help="Seeded runs at each spacing.")] = 8,
+    seed: Annotated[int, typer.Option(metavar="N", help="Where the runs' seeds come from.")] = 0,
+    json: Json = False,
+) -> None:
+    """What spacing of charges reveals most, for a tunnel or a grid in real terrain?"""
+    from blockray.cli import plan_report
+    from blockray.studies.plan import plan
+
+    pictures.check()
+    ends, spacings = (parse_cell(start, "--from"), parse_cell(end, "--to")), _spacings(spacing)
+    world = rules.set_on(world_options.open())
+    study = partial(
+        plan,
+        world,
+        *ends,
+        spacings=spacings,
+        grid=grid,
+        charge=source,
+        find=find,
+        runs=runs,
+        seed=seed,
+    )
+    result = execution.run("Blasting", study)
+    document = plan_report.document(world, source, *ends, grid, result)
+    output.print_result(document, plan_report.text, json=json)
+    if result.table:
+        pictures.show(
+            lambda: plan_report.scene(world, document), lambda: plan_report.chart(document)
+        )
+    finish(partial=result.partial)
+
+
+def _spacings(typed: str) -> list[int]:
+    spacings: list[int] = []
+    for part in typed.replace(",", " ").split():
+        match = re.fullmatch(r"([0-9]{1,3})(?:\.\.([0-9]{1,3}))?", part)
+        if not match:
+            raise InputError(f"--spacing takes whole numbers, as 2..10 or 4,6,8, not {typed!r}")
+        spacings += range(int(match[1]), int(match[2] or match[1]) + 1)
+    return spacings

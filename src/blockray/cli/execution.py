@@ -1,0 +1,81 @@
+"""Running a study from the command line: on threads or a cluster, and stopping it part-way."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated, TypeVar, cast
+
+import typer
+
+from blockray.cli import output
+from blockray.errors import InputError, Interrupted
+
+EXIT_FAULT_FOUND = 1
+EXIT_INTERRUPTED = 130
+_CONNECT_SECONDS = 10
+_Result = TypeVar("_Result")
+
+
+@dataclass
+class ExecutionOptions:
+    jobs: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="Threads; one for each core by default.", rich_help_panel="Running"
+        ),
+    ] = None
+    scheduler: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS", help="Run on this Dask cluster.", rich_help_panel="Running"
+        ),
+    ] = None
+
+    def run(self, description: str, study: Callable[..., _Result]) -> _Result:
+        """`study(executor=, jobs=, progress=)`; after Ctrl-C, its partial result."""
+        with self._executor() as executor, output.progress(description) as progress:
+            try:
+                return study(executor=executor, jobs=self.jobs, progress=progress)
+            except Interrupted as stopped:
+                return cast(_Result, stopped.result)
+
+    @contextmanager
+    def _executor(self) -> Iterator[Executor | None]:
+        if self.scheduler is None:
+            yield None
+            return
+        if self.jobs is not None:
+            raise InputError(
+                "--jobs sets threads here; with --scheduler, the workers set their own"
+            )
+        try:
+            from distributed import Client
+        except ImportError:
+            raise InputError(
+                '--scheduler needs Dask: pip install ".[cluster]" in blockray\'s folder'
+            ) from None
+        try:
+            client = Client(self.scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as cause:
+            raise InputError(
+                f"--scheduler {self.scheduler}: {cause}; start one with `dask scheduler`"
+            ) from None
+        with client:
+            if not client.nthreads():
+                output.note(f"Waiting for a worker: start one with `dask worker {self.scheduler}`")
+            yield client.get_executor(pure=False)
+
+
+def finish(*, partial: bool, verdict: str | None = None) -> None:
+    """End with the exit status that a study's result calls for."""
+    if partial:
+        output.warning("stopped early, so this result is partial")
+        raise typer.Exit(EXIT_INTERRUPTED)
+    if verdict == "unsafe":
+        raise typer.Exit(EXIT_FAULT_FOUND)
+    if verdict == "unknown":
+        raise InputError(
+            "there is no verdict, since chunks within reach are unknown; visit them in the game, "
+            "or keep further from them"
+        )

@@ -1,0 +1,41 @@
+"""The options that show a study's result as a picture."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from blockray import files
+from blockray.cli import output
+from blockray.cli.options import Force, Png
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from blockray.view.sketch import Sketch
+
+
+@dataclass
+class PictureOptions:
+    png: Png = None
+    force: Force = False
+
+    @property
+    def wanted(self) -> bool:
+        return self.png is not None
+
+    def check(self) -> None:
+        """Refuse a path before any work is spent."""
+        if self.png is not None:
+            files.check_writable(self.png, force=self.force)
+
+    def show(
+        self, sketch: "Callable[[], Sketch]", picture: "Callable[[], Image] | None" = None
+    ) -> None:
+        """`picture` stands in for the sketch in a PNG file."""
+        if self.png is not None:
+            from blockray.view.picture import save_png
+            from blockray.view.sketch import sketch_picture
+
+            image = picture() if picture else sketch_picture(sketch())
+            save_png(image, self.png, force=self.force)
+            output.note(f"Wrote {self.png}")

@@ -1,0 +1,55 @@
+"""A study's result as a drawing: a build with some cells painted by a value, and markers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from blockray.view.heat_map import PITCH, cut_open, heat_colours, heat_key, panel_of, surroundings
+from blockray.view.picture import WHITE, Key, page
+from blockray.view.scene import Scene
+from blockray.world.coordinates import Box, Point, cell_of
+from blockray.world.world import World
+
+_FURTHEST_SHOWN = 64  # from the focus, on any axis
+_OPENING = 6
+_PANEL_SIZE, _PLAN_PITCH = (860, 700), 55.0
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    world: World
+    title: str
+    subtitle: str
+    focus: Point  # the picture is cut open here
+    cells: NDArray[np.int64]
+    values: NDArray[np.float64]  # from 0 to 1, for each cell
+    scale: tuple[str, str]  # what 0 and 1 mean
+    markers: Sequence[tuple[Point, str]] = ()  # each with its label
+    marker_key: str = ""
+
+    @property
+    def box(self) -> Box:
+        """What is worth showing."""
+        points = np.vstack([self.cells, self.focus, *(point for point, _ in self.markers)])
+        near = np.abs(points - self.focus).max(axis=1) <= _FURTHEST_SHOWN
+        return surroundings(self.world, points[near])
+
+
+def sketch_picture(sketch: Sketch) -> Image.Image:
+    scene = Scene.of(sketch.world, sketch.box).tinted(sketch.cells, heat_colours(sketch.values))
+    level = cell_of(sketch.focus)[1]
+    opened = cut_open(scene, sketch.focus, _OPENING)
+    floor = scene.cut(lambda x, y, z: y > level)
+    panels = [
+        panel_of(opened, sketch.focus, _PANEL_SIZE, PITCH, "Cut open"),
+        panel_of(floor, sketch.focus, _PANEL_SIZE, _PLAN_PITCH, f"Up to y = {level}"),
+    ]
+    for panel in panels:
+        for point, label in sketch.markers:
+            panel.marker(point, label=label)
+    legend = [heat_key(*sketch.scale)] * bool(len(sketch.cells))
+    legend += [Key(sketch.marker_key, [WHITE], marker=True)] * bool(sketch.markers)
+    return page(panels, sketch.title, sketch.subtitle, legend)

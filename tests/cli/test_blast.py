@@ -1,0 +1,223 @@
+import csv
+import json
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import blockray as br
+from blockray.view.figures import amount, percent
+from blockray.world.demo import DEMO_TNT, demo_world
+
+TNT = "--tnt", 12, 5, 11
+
+
+@pytest.fixture
+def base(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    demo_world().save("base.litematic")
+    return "base.litematic"
+
+
+@pytest.fixture(scope="module")
+def odds():
+    return br.odds(demo_world(), br.Charge.of("tnt", at=DEMO_TNT))
+
+
+def test_odds_as_text(cli, base, odds):
+    run = cli("blast", base, *TNT)
+    assert run.status == 0
+    assert "centred at 12.5 5.06125 11.5, in Minecraft 26.2" in run.out
+    assert f"{odds.certain.sum()} certain" in run.out
+    assert all(word in run.out for word in ("spruce_planks", "y = 5", "##", "++", "villager"))
+    assert run.out.isascii()
+
+
+def test_odds_as_json_and_csv(cli, base, odds):
+    document = json.loads(cli("blast", base, *TNT, "--json", "-o", "odds.csv").out)
+    assert document["certain"] + document["likely"] + document["possible"] == len(odds)
+    assert [entry["chance"] for entry in document["cells"]] == odds.chance.tolist()
+    assert document["losses"] == odds.losses
+    with open("odds.csv", encoding="utf-8", newline="") as stream:  # noqa: PTH123
+        rows = list(csv.DictReader(stream))
+    assert [[int(row[axis]) for axis in "xyz"] for row in rows] == odds.cells.tolist()
+    assert [float(row["chance"]) for row in rows] == odds.chance.tolist()
+    assert [row["block"] for row in rows] == list(map(str, odds.blocks))
+
+
+@pytest.mark.parametrize(
+    ("typed", "centre"),
+    [
+        (["--tnt", "-12", "5", "-11"], [-11.5, 5.0612500011920929, -10.5]),
+        (["--tnt", "12.0,5,11"], [12, 5.0612500011920929, 11.5]),
+        (["--crystal=3 64 0"], [3.5, 64, 0.5]),
+        (["--bed", "-3", "64", "0"], [-2.5, 64.5, 0.5]),
+        (["--at", "3", "64", "0"], [3, 64, 0]),
+        (["--source", "charged_creeper", "3", "64", "0.25"], [3.5, 64, 0.25]),
+        (
+            ["--creeper", "/execute in minecraft:overworld run tp @s 1.50 64.00 -2.25 90.0 1.0"],
+            [1.5, 64, -2.25],
+        ),
+    ],
+)
+def test_positions(cli, base, typed, centre):
+    assert json.loads(cli("blast", base, *typed, "--json").out)["centre"] == centre
+
+
+def test_an_outcome_is_written_as_the_blasted_schematic(cli, base):
+    document = json.loads(cli("blast", base, *TNT, "--seed", 7, "-o", "after.schem", "--json").out)
+    world = demo_world()
+    shot = br.explode(world, br.Charge.of("tnt", at=DEMO_TNT), seed=7)
+    shot.apply()
+    assert (document["destroyed"], document["drops"]) == (len(shot.destroyed), shot.drops)
+    assert br.open_world("after.schem").count() == world.count()
+    assert "already exists" in cli("blast", base, *TNT, "--seed", 7, "-o", "after.schem").err
+    assert cli("blast", base, *TNT, "--seed", 7, "-o", "after.mcfunction").status == 0
+
+
+def test_surround_origin_and_custom_blocks(cli, base, tmp_path):
+    def losses(*options):
+        return json.loads(cli("blast", base, *options, "--json").out)["losses"]
+
+    assert losses("--at", -3, 2, -9) == {}
+    assert list(losses("--at", -3, 2, -9, "--surround", "sand")) == ["minecraft:sand"]
+    assert losses("--origin", 100, -5, 0, "--tnt", 112, 0, 11) == losses(*TNT)
+    (tmp_path / "pack.toml").write_text("[oak_log]\nresistance = 1200\n", encoding="utf-8")
+    assert "minecraft:oak_log" in losses(*TNT).keys() - losses(*TNT, "--blocks", "pack.toml").keys()
+
+
+def test_the_files_own_tnt_is_the_exploder(cli, tmp_path):
+    world = demo_world()
+    world.entities = [br.Entity("tnt", DEMO_TNT), br.Entity("tnt", DEMO_TNT)]
+    world.save(tmp_path / "lit.schem")
+    assert (
+        len(json.loads(cli("blast", tmp_path / "lit.schem", *TNT, "--json").out)["entities"]) == 1
+    )
+
+
+def test_two_versions_are_compared(cli, tmp_path):
+    world = br.World("1.15.2")
+    world.fill((2, 0, -1), (4, 1, 1), "piston")
+    world.entities.append(br.Entity("pig", (-2.5, 0, 0.5)))
+    world.save(tmp_path / "pistons.schem")
+    command = (
+        "blast",
+        tmp_path / "pistons.schem",
+        "--tnt",
+        0,
+        0,
+        0,
+        "--mc",
+        "1.15.2",
+        "--mc",
+        "1.21",
+    )
+    differences = json.loads(cli(*command, "--json").out)["differences"]
+    assert differences["resistances"] == {"minecraft:piston": [0.5, 1.5]}
+    assert all(entry["chance"][0] > entry["chance"][1] for entry in differences["cells"])
+    assert differences["rules"]["damage_is_truncated"] == [True, False]
+    old, new = differences["entities"][0]["damage"]
+    assert old == int(new) != new
+    assert "cells differ" in cli(*command).out
+
+
+def test_a_sphere_and_a_picture(cli, base):
+    run = cli("blast", base, "--at", 12, 6, 11, "--sphere", 24, "--png", "sphere.png")
+    assert "Sphere of radius 24" in run.out
+    assert len(np.unique(np.array(Image.open("sphere.png")).reshape(-1, 3), axis=0)) > 1000
+
+
+def test_the_mansion(cli, outside_data):
+    run = cli("blast", outside_data / "worlds/mansion.litematic", "--tnt", 20, 3, 20, "--json")
+    document = json.loads(run.out)
+    assert (document["version"], run.err) == ("1.16.4", "")
+    assert document["certain"] > 10
+    assert "minecraft:dark_oak_log" in document["losses"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ([], "say what explodes"),
+        ([*TNT, *TNT], "give one charge"),
+        (["--tnt", 1, 2], "--tnt needs three numbers"),
+        (["--at", "nan", 0, 0], "--at must be finite"),
+        (["--at", "4e7", 0, 0], "world border"),
+        ([*TNT, "--power", -1], "--power must be from 0 to 256"),
+        ([*TNT, "--mc", "1.21.44"], "did you mean '1.21.4'"),
+        ([*TNT, "--surround", "oak_log[axes=y]"], "did you mean 'axis'"),
+        ([*TNT, "--rule", "mobGreifing=false"], "did you mean 'mobGriefing'"),
+        (["--source", "creper", 1, 2, 3], "did you mean 'creeper'"),
+        ([*TNT, "--sphere", 5, "--power", 3], "leave out --power"),
+        ([*TNT, "--seed", 2**70], "Java's long"),
+    ],
+)
+def test_bad_input_is_one_message_and_no_file(cli, base, tmp_path, options, message):
+    run = cli("blast", base, *options, "-o", "odds.csv")
+    assert (run.status, run.out, len(run.err.splitlines())) == (2, "", 1)
+    assert message in run.err
+    assert [path.name for path in tmp_path.iterdir()] == [base]
+
+
+def test_a_truncated_file_and_odds_as_a_schematic_are_refused(cli, base, tmp_path):
+    assert "add --seed" in cli("blast", base, *TNT, "-o", "after.schem").err
+    (tmp_path / "cut.litematic").write_bytes((tmp_path / base).read_bytes()[:300])
+    run = cli("blast", "cut.litematic", *TNT)
+    assert run.status == 2
+    assert "cut.litematic" in run.err
+
+
+def test_the_demos_suggestions_run(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lines = [line for line in cli("demo").out.splitlines() if line.startswith("  blockray ")]
+    commands = [line.strip().split("   ")[0].split()[1:] for line in lines if "YOUR" not in line]
+    assert len(commands) >= 4
+    assert [cli(*command).status for command in commands] == [0] * len(commands)
+
+
+def test_help_does_not_import_numba():
+    script = "import atexit, sys; atexit.register(lambda: print('numba' in sys.modules))\n"
+    script += "from blockray.cli.app import main; main(['--help'])"
+    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
+    assert b"blast" in printed
+    assert printed.split()[-1] == b"False"
+
+
+def test_names_outside_the_locale(tmp_path):
+    path = tmp_path / "我的 基地.litematic"
+    demo_world().save(path)
+    legacy = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    command = [
+        sys.executable,
+        "-m",
+        "blockray",
+        "blast",
+        path,
+        "--tnt",
+        "12,5,11",
+        "-o",
+        tmp_path / "结果 1.csv",
+    ]
+    run = subprocess.run(command, capture_output=True, env=os.environ | legacy, check=True)
+    assert b"Exact odds" in run.stdout
+    assert (tmp_path / "结果 1.csv").exists()
+
+
+@pytest.mark.parametrize(
+    ("chance", "text"),
+    [
+        (0, "0%"),
+        (6e-8, "1 in 16,666,667"),
+        (2e-5, "0.0020%"),
+        (0.5, "50.0%"),
+        (0.99996, "99.9960%"),
+        (1 - 1e-16, ">99.999%"),
+        (1, "100%"),
+    ],
+)
+def test_a_chance_never_prints_as_more_sure_than_it_is(chance, text):
+    assert percent(chance) == text
+    assert (float(amount(chance)) == 0) == (chance == 0)

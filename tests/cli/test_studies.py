@@ -1,0 +1,119 @@
+import json
+from contextlib import contextmanager
+
+import pytest
+from PIL import Image
+
+import blockray as br
+from examples.blast_chamber import CHARGE, chamber, flawed_chamber
+from tests.studies.test_audit import hut
+from tests.studies.test_plan import nether
+
+MINECART = "--source", "tnt_minecart", 7, 2, 7, "--power", CHARGE.power
+TUNNEL = "--from", 0, 15, 0, "--to", 40, 15, 0
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("studies")
+    worlds = {
+        "chamber": chamber(),
+        "flawed": flawed_chamber(),
+        "hut": hut("dirt"),
+        "nether": nether(),
+    }
+    for name, world in worlds.items():
+        world.save(folder / f"{name}.litematic")
+    return folder
+
+
+def test_check_exits_with_1_when_unsafe(cli, folder, tmp_path):
+    safe = cli("check", folder / "chamber.litematic", *MINECART, "--feed", "*_log")
+    assert (safe.status, safe.out.splitlines()[0]) == (0, "Safe for every roll")
+    command = "check", folder / "flawed.litematic", *MINECART, "--feed", "*_log", "--every", "40t"
+    unsafe = cli(*command, "--png", tmp_path / "check.png")
+    assert unsafe.status == 1
+    assert all(
+        words in unsafe.out for words in ("0.095%", "35.0 minutes", "cyan_glazed_terracotta")
+    )
+    assert Image.open(tmp_path / "check.png").width > 1000
+    expected = br.check(flawed_chamber(), CHARGE, feed="*_log", every=2)
+    assert (
+        json.loads(cli(*command, "--json").out)["mean_time_to_failure"]
+        == expected.mean_time_to_failure
+    )
+
+
+def test_check_over_a_range_states_its_spacing(cli, folder):
+    charges = "--tnt", 7, "2..2.2", 7, "--tnt", "7.4..7.5,2,7"
+    run = cli(
+        "check", folder / "chamber.litematic", *charges, "--feed", "oak_log", "--spacing", 0.1
+    )
+    assert "Tried at 5 positions, at most 0.1 apart" in run.out
+
+
+def test_audit_writes_a_patch_that_it_has_checked(cli, folder, tmp_path):
+    files = "--fix", tmp_path / "fix.litematic", "--png", tmp_path / "audit.png"
+    command = "audit", folder / "hut.litematic", "--protect", "hopper", "--reachable", *files
+    run = cli(*command, "--json")
+    patch = json.loads(run.out)["patch"]
+    assert (run.status, patch["verdict"]) == (1, "safe")
+    assert br.open_world(tmp_path / "fix.litematic").count() == {
+        "minecraft:obsidian": len(patch["changes"])
+    }
+    assert Image.open(tmp_path / "audit.png").width > 1000
+    assert "Audited again with it in place: safe." in cli(*command, "--force").out
+
+
+def test_plan_prints_and_charts_each_spacing(cli, folder, tmp_path):
+    command = "plan", folder / "nether.litematic", *TUNNEL, "--spacing", "3..4,9", "--runs", 2
+    table = json.loads(cli(*command, "--json", "--png", tmp_path / "plan.png").out)["table"]
+    expected = br.plan(nether(), (0, 15, 0), (40, 15, 0), spacings=[3, 4, 9], runs=2).table
+    assert [row["revealed_per_metre"] for row in table] == [
+        row.revealed_per_metre for row in expected
+    ]
+    assert Image.open(tmp_path / "plan.png").width > 1000
+    assert "Sampled: TNT, the mean of 2 runs" in cli(*command).out
+
+
+def test_ctrl_c_prints_the_partial_result(cli, folder, monkeypatch):
+    @contextmanager
+    def progress(_):
+        def interrupt(done, total):
+            raise KeyboardInterrupt
+
+        yield interrupt
+
+    monkeypatch.setattr("blockray.cli.output.progress", progress)
+    run = cli("plan", folder / "nether.litematic", *TUNNEL, "--json")
+    document = json.loads(run.out)
+    assert (run.status, document["partial"], len(document["table"])) == (130, True, 1)
+    assert "partial" in run.err
+
+
+def test_unknown_chunks_give_no_verdict(cli, outside_data):
+    edge = "--at", 191.5, -63.5, 100, "--power", 1
+    save = outside_data / "worlds/world-1.18.1-benchmark"
+    run = cli("check", save, "--at", 191.5, 200, 100, "--json")
+    assert (run.status, json.loads(run.out)["verdict"]) == (2, "unknown")
+    assert cli("check", save, *edge).status == 0  # in bedrock, no ray gets as far
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        (["check", "chamber", *MINECART, "--feed", "*_wool"], "matches no block"),
+        (["check", "chamber", *MINECART, "--every", "soon"], "--every takes a time"),
+        (["check", "chamber", "--tnt", 7, "2..x", 7], "--tnt needs three numbers"),
+        (["check", "chamber", *MINECART, "--jobs", 2, "--scheduler", "127.0.0.1:1"], "--jobs"),
+        (["audit", "hut", "--protect", "chest"], "matches no block"),
+        (["audit", "hut", "--protect", "hopper", "--box", 0, 50, 0, 5, 60, 5], "no place to stand"),
+        (["audit", "hut", "--protect", "hopper", "--box", 0, 50, 0], "two corners"),
+        (["audit", "hut", "--protect", "hopper", "--fix", "patch.txt"], "must end in"),
+        (["plan", "nether", *TUNNEL, "--spacing", "wide"], "--spacing takes"),
+    ],
+)
+def test_bad_input(cli, folder, command, message):
+    run = cli(command[0], folder / f"{command[1]}.litematic", *command[2:])
+    assert (run.status, run.out) == (2, "")
+    assert message in run.err
