@@ -4,12 +4,16 @@ import multiprocessing
 import pickle
 import tracemalloc
 
+import numba
 import numpy as np
 import pytest
 
 import blockray as br
 from blockray.rays.batch import BLOCK
+from blockray.rays.camera import geometric
+from blockray.rays.casting import tracer_for
 from blockray.rays.segments import MAX_RAY_LENGTH
+from blockray.rays.shapes import NOBODY, shapes_of
 from tests.rays.scenes import assert_matches_reference, awkward_rays, clutter
 
 
@@ -42,6 +46,19 @@ def read_only(points):
 def test_any_kind_of_array(world, form):
     starts, ends = np.random.default_rng(0).integers(-8, 8, (2, 200, 3)).astype(float)
     assert same(br.cast(world, form(starts), form(ends)), br.cast(world, starts, ends))
+
+
+def test_the_first_call_decides_no_types(world):
+    """Later calls skip Numba's check of types, so every caller must give the same ones."""
+    caster = br.Entity("rabbit", (0, 1, 0))
+    tracer = tracer_for(world, "collision", "any", "bullet", caster)
+    for each in (
+        tracer,
+        geometric(tracer),
+        tracer_for(br.World("1.8"), "outline", "none", None, None),
+    ):
+        fixed = each.world.grid(), each.table(), each.mover
+        assert numba.typeof(fixed) == numba.typeof((world.grid(), shapes_of(world), NOBODY))
 
 
 def test_results_have_the_shape_of_the_rays(world):

@@ -85,17 +85,17 @@ def test_lines_and_markers_land_where_they_project():
 
 
 def test_a_buried_blast_is_revealed(monkeypatch):
-    monkeypatch.setattr(heat_map, "PANEL_SIZE", (200, 160))
+    monkeypatch.setattr(heat_map, "PANEL_SIZE", (360, 300))
     world = br.World(height=None, surround="stone")
     block = list(itertools.product(range(-4, 5), repeat=3))
 
     def hot_pixels(cells):
         image = heat_map.blast_picture(world, (0.5,) * 3, cells, title="café\n<b>" * 99)
-        red, green, _ = np.asarray(image, int)[130:270, :200].T
+        red, green, _ = np.asarray(image, int)[140:440, :360].T
         return np.count_nonzero(red > green + 60)
 
     assert hot_pixels([]) == 0
-    assert hot_pixels(block) > 200
+    assert hot_pixels(block) > 800
 
 
 def test_a_save_is_framed_at_its_surface(outside_data):

@@ -13,6 +13,7 @@ from blockray.errors import InputError
 from blockray.jit import kernel
 from blockray.rays.cells import CLEAR, HIT, IN_UNKNOWN, IN_UNLOADED
 from blockray.rays.clipping import along, minus, squared_distance
+from blockray.rays.inlining import with_types_of_first_call
 from blockray.rays.segments import MAX_RAY_LENGTH, Points, refusal
 from blockray.rays.shapes import Mover, Shapes
 from blockray.rays.walk import FROM_THE_START, cell_at, trace
@@ -105,15 +106,18 @@ def _trace_rays(
     return -1
 
 
+_trace_known_types = with_types_of_first_call(_trace_rays)
+
+
 class Tracer(NamedTuple):
     world: World
     table: Callable[[], Shapes]  # asked again after each load, which may add states
     mover: Mover
 
     def trace(self, starts: Points, ends: Points, out: Stops, first: int) -> None:
-        """Fill `out` for plain (N, 3) arrays, of which the first is the caller's ray `first`."""
+        """Fill `out` for arrays from `rows_of`, of which the first is the caller's ray `first`."""
         world, table, mover = self
-        bad = _trace_rays(world.grid(), table(), mover, starts, ends, _ALL, out)
+        bad = _trace_known_types(world.grid(), table(), mover, starts, ends, _ALL, out)
         if bad >= 0:
             raise refusal(first + bad, starts[bad], ends[bad])
         if world.source is None:

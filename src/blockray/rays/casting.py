@@ -175,8 +175,7 @@ def _hits(world: World, stops: Stops, shape: tuple[int, ...]) -> Hits:
         arrays = [array[0] for array in stops]
     elif len(shape) > 1:
         arrays = [array.reshape(shape + array.shape[1:]) for array in stops]
-    outcome, hit, cell, point, distance, face, state = arrays
-    return Hits(hit, cell, point, distance, face, state, world.palette.states, outcome)
+    return Hits.of(arrays, world.palette.states)
 
 
 def _pierce_limit(pierce: bool | int) -> int:

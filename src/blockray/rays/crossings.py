@@ -113,9 +113,10 @@ def jumped(axes: Estimates, until: int) -> Estimates:
 def _reaches(axis: Estimate, low: int, high: int) -> int:
     """About when an axis comes into the cells from `low` to `high`; 0 if it is there."""
     steps = (min(max(axis.cell, low), high) - axis.cell) * axis.step
-    if steps < 0 or steps > _MOST_STEPS:
-        return 2 * WHOLE_RAY
-    return _after(axis, steps - 1).crossing if steps else 0
+    # Masks, since branches here would often be guessed wrong.
+    away, outside = steps >> 62, -steps >> 62
+    arrives = _after(axis, min(abs(steps), _MOST_STEPS) - 1).crossing
+    return (arrives & outside) | (2 * WHOLE_RAY & away)
 
 
 @inlined_kernel
@@ -147,6 +148,7 @@ def place_of(cell: Cell) -> int:
 
 @kernel
 def _either(condition: bool, this: int, that: int) -> int:
+    """As a call, a choice compiles without a branch."""
     return this if condition else that
 
 
@@ -176,11 +178,8 @@ def skim(
         if cells[slot, place] != AIR:
             arrived = True
             break
-    i, j, k = (
-        (place & 15) - (x.cell & 15),
-        (place >> 8) - (y.cell & 15),
-        (place >> 4 & 15) - (z.cell & 15),
-    )
+    i, j = (place & 15) - (x.cell & 15), (place >> 8) - (y.cell & 15)
+    k = (place >> 4 & 15) - (z.cell & 15)
     return arrived, (_after(x, abs(i)), _after(y, abs(j)), _after(z, abs(k)))
 
 

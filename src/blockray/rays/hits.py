@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blockray.game.states import BlockState
+from blockray.rays.batch import Stops
 from blockray.rays.cells import FLUID, IN_UNKNOWN, INSIDE
 from blockray.world.entity import Entity
 
 FACES = ("down", "up", "north", "south", "west", "east")
+_STOP_FIELDS = "_outcome", *Stops._fields[1:]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,6 +63,13 @@ class Hits:
     _outcome: NDArray[np.uint8]
     entity_hits: EntityHits = _NO_ENTITY_HITS
     _index: NDArray[np.int32] | None = None
+
+    @classmethod
+    def of(cls, stops: Sequence[Any], palette: Sequence[BlockState]) -> "Hits":
+        """From the arrays of `Stops`. A frozen class's own constructor is slower than a ray."""
+        hits = object.__new__(cls)
+        vars(hits).update(zip(_STOP_FIELDS, stops, strict=True), palette=palette)
+        return hits
 
     @property
     def entities(self) -> tuple[Entity, ...]:

@@ -48,11 +48,13 @@ def _walk(grid: Grid, shapes: Shapes, a: Point, b: Point, mover: Mover, resume: 
     if resume[0] != FAR:
         series = caught_up(series, resume)
     axes = estimated(series)
+    slot, arrived = UNLOADED, False
     while True:
         cell = axes[0].cell, axes[1].cell, axes[2].cell
-        slot = section_slot(grid, cell[0] >> 4, cell[1] >> 4, cell[2] >> 4)
-        if slot == UNLOADED:
-            return Stop(IN_UNLOADED, cell, AIR, NO_FACE, b)
+        if not arrived:  # else it is still in the same section
+            slot = section_slot(grid, cell[0] >> 4, cell[1] >> 4, cell[2] >> 4)
+            if slot == UNLOADED:
+                return Stop(IN_UNLOADED, cell, AIR, NO_FACE, b)
         state = grid.cells[slot, place_of(cell)] + 0
         if state != AIR and has_form(shapes, state):
             stop = clip_cell(grid, shapes, state, cell, a, b, mover)

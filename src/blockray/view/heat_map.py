@@ -16,7 +16,7 @@ PANEL_SIZE = 1040, 760
 YAW, PITCH = 148.0, 33.0  # from the south-east, and a little off the diagonal that hides corners
 
 _SCALE = np.array([rgb(code) for code in ("fff3a6", "ffd12e", "ff8c1a", "f5402c")], float)
-_CRATER_SIZE, _CRATER_PITCH, _CRATER_RIM = (680, PANEL_SIZE[1]), 52.0, 1
+_CRATER_PITCH, _CRATER_RIM = 52.0, 1
 _CONTEXT = 9  # cells shown around the blast
 _WHOLE_BUILD = 48  # a schematic no larger than this is shown whole
 
@@ -97,7 +97,7 @@ def blast_picture(
         panel_of(
             crater,
             centre,
-            _CRATER_SIZE,
+            (PANEL_SIZE[0] * 2 // 3, PANEL_SIZE[1]),
             _CRATER_PITCH,
             f"Up to y = {level}, less the blocks {what}",
         ),

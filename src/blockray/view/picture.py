@@ -18,7 +18,7 @@ WHITE: Rgb = 244, 246, 250
 _INK: Rgb = 14, 16, 22
 _SMOOTHING = 3  # lines are drawn this many times larger, since Pillow's have jagged edges
 _LOOKALIKES = str.maketrans("×–−’·", "x--'|")
-_MARGIN, _HEADER, _FOOTER = 36, 112, 76
+_MARGIN, _HEADER, _FOOTER = 36, 140, 76
 
 
 @dataclass(frozen=True)
@@ -72,10 +72,10 @@ def page(panels: Sequence[Panel], title: str, subtitle: str, legend: Sequence[Ke
     lines, left = [(_MARGIN, 42, title, 34, 255, width), (_MARGIN, 81, subtitle, 21, 235, width)], 0
     for panel in panels:
         image.paste(panel.image(), (left, _HEADER))
-        lines.append((left + _MARGIN, _HEADER + 12, panel.caption, 20, 160, panel.camera.size[0]))
+        lines.append((left + _MARGIN, _HEADER - 12, panel.caption, 20, 160, panel.camera.size[0]))
         left += panel.camera.size[0]
     scale = _SMOOTHING
-    ink = Image.new("L", (width * scale, 2 * _HEADER * scale))
+    ink = Image.new("L", (width * scale, (_HEADER + 8) * scale))
     for x, y, text, size, strength, room in lines:
         at, room = (x * scale, y * scale), (room - 2 * _MARGIN) * scale
         _write(ImageDraw.Draw(ink), at, text, size * scale, strength, room)
