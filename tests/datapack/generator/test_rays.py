@@ -1,12 +1,13 @@
 """What a map maker sees when a ray is cast, in scenes whose answers are worked out by hand."""
 
 from functools import cache
+from itertools import product
 
 import numpy as np
 import pytest
 
 import blockray as br
-from blockray.datapack.checks.caster import Ray
+from blockray.datapack.checks.caster import FACE_TAGS, Ray
 from blockray.datapack.checks.costs import Meter
 from blockray.datapack.generator.entry import MAX_RAY_LENGTH
 from blockray.datapack.interpreter.machine import COMMAND_LIMIT
@@ -72,6 +73,27 @@ def test_a_ray_that_ends_short_of_a_box_in_its_cell_gets_no_tag(caster, world):
     world[0, 64, 0] = "oak_slab"
     assert shoot(caster, (0.5, 66, 0.5), (0.5, 64.501, 0.5)).tags == set()
     assert EDGE in shoot(caster, (0.5, 66, 0.5), (0.5, 64.5, 0.5)).tags
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize(("run", "drop"), [(3, 1), (1, 3), (1, 1)])
+def test_at_a_seam_between_boxes_the_face_is_the_games(caster, world, sign, run, drop):
+    world[0, 64, 0] = "white_bed"
+    for seam, units, axis in product((3 / 16, 13 / 16), range(-3, 4), (0, 2)):
+        start, motion = [0.125, 64.5625 + drop, 0.125], [0, -2000 * drop, 0]
+        # A hair more than whole units, which rounding the start down then gives exactly.
+        start[axis] = seam - sign * run + (units and (units + 1e-3) / 16_000)
+        motion[axis] = 2000 * sign * run
+        ray = Ray(tuple(start), tuple(motion))
+        face = FACE_TAGS[br.cast(world, ray.start, ray.end).face]
+        assert caster.cast(ray).tags == {EDGE, face}
+        assert face == "touch_y_plus" or units == 0
+
+
+def test_a_ray_level_with_a_slabs_top_hits_its_side_as_in_the_game(caster, world):
+    world[0, 64, 0] = "oak_slab"
+    assert shoot(caster, (-2, 64.5, 0.5), (2, 64.5, 0.5)).point == (0, 64.5, 0.5)
+    assert shoot(caster, (-2, 64.5001, 0.5), (2, 64.5001, 0.5)).tags == set()
 
 
 def test_a_box_around_the_start_is_ignored(caster, world):
@@ -253,7 +275,7 @@ def test_which_entities_are_hit(caster, world, tags, victims, x):
 
 def test_a_ray_hits_an_entity_that_it_starts_in_but_never_itself(caster):
     assert shoot(caster, (0.5, 64, 0.5), (3, 64, 0), "entity_targeted", "target").tags == set()
-    add_entities(caster, br.Entity("zombie", (0.5, 64, 0.5)))
+    add_entities(caster, *(br.Entity("zombie", (x, 64, 0.5)) for x in (0.5, 0.6)))
     shot = shoot(caster, (0.5, 65, 0.5), (3, 65, 0), "entity")
     assert (shot.victims, shot.point) == ({0}, (0.5, 65, 0.5))
 

@@ -10,8 +10,10 @@ from blockray.datapack.generator.registers import (
     BULLET,
     DIRECTION,
     FACE,
+    FIRST_FACE,
     HALF,
     HALF_STEP,
+    HAS_FACE,
     HEADINGS,
     HIT,
     START,
@@ -136,7 +138,7 @@ def _first_cell(table: ShapeTable) -> Lines:
 
 
 def _conclude() -> Lines:
-    yield (FACE >= 1).run(_hit_shape())
+    yield HAS_FACE.run(_hit_shape())
     yield END_WALK_IF_SPENT
 
 
@@ -145,4 +147,4 @@ def _hit_shape() -> Lines:
     yield TOUCH_EDGE.add()
     yield from stop()
     for heading in HEADINGS:
-        yield FACE.equals(1 + heading.face).exit_with(heading.label.add())
+        yield FACE.equals(FIRST_FACE + heading.face).exit_with(heading.label.add())

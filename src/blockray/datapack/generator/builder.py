@@ -113,8 +113,8 @@ class Score:
     def within(self, low: int, high: int) -> Command:
         return step(f"if score {self} matches {low}..{high}")
 
-    def equals(self, value: int) -> Command:
-        return step(f"if score {self} matches {value}")
+    def equals(self, other: "Score | int") -> Command:
+        return step(f"if score {self} {'=' if isinstance(other, Score) else 'matches'} {other}")
 
     def __ge__(self, other: "Score | int") -> Command:
         test = f">= {other}" if isinstance(other, Score) else f"matches {other}.."

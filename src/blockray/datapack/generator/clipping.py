@@ -10,6 +10,8 @@ from blockray.datapack.generator.registers import (
     DIRECTION,
     END,
     FACE,
+    FIRST_FACE,
+    HAS_FACE,
     HEADINGS,
     HIGH,
     HIT,
@@ -18,10 +20,11 @@ from blockray.datapack.generator.registers import (
     START,
     TARGET,
     Heading,
+    register,
     vector,
 )
 
-_CROSSING = vector("crossing")
+_CROSSING, _REMAINDER = vector("crossing"), register("remainder")
 
 
 def localise() -> Lines:
@@ -65,20 +68,45 @@ def _plane(heading: Heading) -> Score:
 
 @function("private/box/{0}/plane")
 def _cross_plane(heading: Heading) -> Lines:
+    first = heading.others[0]
     yield set_all([_CROSSING[other] for other in heading.others], _plane(heading))
-    yield from _if_within(heading, heading.others[0], _cross_strip(heading))
+    yield from _cross(heading, first)
+    yield _is_within(first).run(_cross_strip(heading))
 
 
 @function("private/box/{0}/strip")
 def _cross_strip(heading: Heading) -> Lines:
-    yield from _if_within(heading, heading.others[1], _record(heading))
+    first, second = heading.others
+    yield from _cross(heading, second)
+    # Crossings are rounded down, so one that equals a bound may in truth be past it.
+    sure = (_CROSSING[second] >= LOW[second]) & _is_below_top(first) & _is_below_top(second)
+    yield (sure & ~_is_level_with_hit(heading)).exit_with(_record(heading))
+    yield _is_within(second).exit_with(_settle_tie(heading))
 
 
-def _if_within(heading: Heading, other: int, then: Command) -> Lines:
-    crossing = _CROSSING[other]
-    yield crossing.multiply(DIRECTION[other])
-    yield from solve(heading, other, crossing)
-    yield ((crossing >= LOW[other]) & (crossing <= HIGH[other])).run(then)
+@function("private/box/{0}/tie")
+def _settle_tie(heading: Heading) -> Lines:
+    """Without this, a ray near the seam of two boxes could report a face inside the shape."""
+    second = heading.others[1]
+    reject = _CROSSING[second].set(FIRST_FACE)
+    for other in heading.others:
+        yield _REMAINDER.set(_plane(heading))
+        yield _REMAINDER.multiply(DIRECTION[other])
+        yield _REMAINDER.add(*heading.moment(other))
+        yield _REMAINDER.modulo(DIRECTION[heading.axis])
+        is_exact, lower_face = _REMAINDER.equals(0), FIRST_FACE + Heading(other, 1).face
+        yield (~_is_below_top(other) & ~is_exact).run(reject)
+        # Exactly on an edge, the face that was found first wins, as in the game.
+        on_its_plane = FACE.within(lower_face, lower_face + 1) & _CROSSING[other].equals(HIT[other])
+        yield (on_its_plane & is_exact).run(reject)
+    if heading.sign < 0:
+        yield (HAS_FACE & _is_level_with_hit(heading)).run(reject)
+    yield _is_within(second).run(_record(heading))
+
+
+def _cross(heading: Heading, other: int) -> Lines:
+    yield _CROSSING[other].multiply(DIRECTION[other])
+    yield from solve(heading, other, _CROSSING[other])
 
 
 def solve(heading: Heading, other: int, value: Score) -> Lines:
@@ -87,9 +115,22 @@ def solve(heading: Heading, other: int, value: Score) -> Lines:
     yield value.divide(DIRECTION[heading.axis])
 
 
+def _is_level_with_hit(heading: Heading) -> Command:
+    return _plane(heading).equals(HIT[heading.axis])
+
+
+def _is_within(axis: int) -> Command:
+    return (_CROSSING[axis] >= LOW[axis]) & (_CROSSING[axis] <= HIGH[axis])
+
+
+def _is_below_top(axis: int) -> Command:
+    return ~(_CROSSING[axis] >= HIGH[axis])
+
+
 @function("private/box/{0}/record")
 def _record(heading: Heading) -> Lines:
     yield HIT[heading.axis].set(_plane(heading))
     for other in heading.others:
         yield HIT[other].set(_CROSSING[other])
-    yield FACE.set(1 + heading.face)
+    # This also puts the crossing outside any box, so that the caller's next line does nothing.
+    yield FACE.set(FIRST_FACE + heading.face).into(_CROSSING[heading.others[1]])

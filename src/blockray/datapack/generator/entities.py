@@ -26,7 +26,9 @@ from blockray.datapack.generator.registers import (
     CHOSEN,
     END,
     FACE,
+    FIRST_FACE,
     HALF,
+    HAS_FACE,
     HEADINGS,
     HIGH,
     HIT,
@@ -56,6 +58,7 @@ _CELL = "dx=0,dy=0,dz=0"
 _OVERLAPS = step(f"if entity @s[{_CELL}]")
 _THE_RAY, _STRUCK = Label("private_ray"), Label("private_struck")
 _PIERCES, _FOUND = register("pierces"), register("found")
+_SETTLED = register("settled")  # no other entity can be nearer
 
 
 @function("private/clear")
@@ -68,7 +71,7 @@ def walk_entities(recipe: Recipe) -> Lines:
     yield _STRUCK.remove(_STRUCK.holders)  # left by a ray that the game cut off
     yield _THE_RAY.add()
     yield PIERCING.is_set.success_into(_PIERCES)
-    yield set_all([STOPPED, _FOUND], 0)
+    yield set_all([STOPPED, _FOUND, _SETTLED], 0)
     for axis in AXES:
         yield KEPT[axis].set(HIT[axis])
         yield TARGET[axis].add(HIT[axis]).into(SPAN[axis])
@@ -128,7 +131,7 @@ def _stop_at_entity() -> Lines:
 @function("private/entities/consider", prepaid=True)
 def _consider() -> Lines:
     is_solid = step("unless entity @s[gamemode=spectator]")
-    yield from charged([(AFFORDABLE & is_solid).run(_intersect())])
+    yield from charged([(AFFORDABLE & _SETTLED.equals(0) & is_solid).run(_intersect())])
 
 
 @function("private/entities/intersect", prepaid=True)
@@ -144,7 +147,7 @@ def _intersect() -> Lines:
             *(line for heading in HEADINGS for line in _measure_side(heading)),
             clip(),
             contains_start.run(_hit_at_start()),
-            (FACE >= 1).run(_strike()),
+            HAS_FACE.run(_strike()),
         ]
     )
 
@@ -168,7 +171,8 @@ def _localise() -> Lines:
 @function("private/entities/inside")
 def _hit_at_start() -> Lines:
     yield from (HIT[axis].set(START[axis]) for axis in AXES)
-    yield FACE.set(1)
+    yield FACE.set(FIRST_FACE)
+    yield _PIERCES.equals(0).success_into(_SETTLED)
 
 
 @function("private/entities/strike")

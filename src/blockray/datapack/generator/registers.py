@@ -81,7 +81,9 @@ START, END = vector("start"), vector("end")  # local; only END is kept up in eve
 HIT = vector("hit")  # local: the nearest hit so far
 LOW, HIGH = vector("low"), vector("high")  # local: the box that is being tested
 KEPT = vector("kept")  # HIT, while something else borrows it
-FACE = register("face")  # 1 + the face of HIT, or 0
+FACE = register("face")  # FIRST_FACE + the face of HIT, or 0
+FIRST_FACE = 100_000  # larger than any local coordinate of a box
+HAS_FACE = FACE >= FIRST_FACE
 STOPPED = register("stopped")
 BUDGET = register("budget")  # what is left of the command limit, at the least
 

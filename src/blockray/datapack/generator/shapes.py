@@ -21,8 +21,8 @@ from blockray.datapack.generator.offsets import OFFSET, WIDEST_OFFSET, hash_posi
 from blockray.datapack.generator.registers import (
     AXES,
     BULLET,
-    FACE,
     HALF,
+    HAS_FACE,
     HIGH,
     HIT,
     KEPT,
@@ -116,7 +116,7 @@ def _local(boxes: bytes) -> tuple[Box, ...]:
 def test_boxes(name: int | str, shape: Shape) -> Lines:
     lines = list(_clip_displaced(shape) if shape.max_offset else _clip_each(shape.boxes))
     if shape.interaction:
-        lines.append((FACE >= 1).run(_override_face(name, shape)))
+        lines.append(HAS_FACE.run(_override_face(name, shape)))
     yield from charged(lines)
 
 
