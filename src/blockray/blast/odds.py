@@ -21,6 +21,7 @@ from blockray.errors import InputError
 from blockray.game.states import BlockState
 from blockray.game.versions import Version
 from blockray.world.coordinates import ChunkPosition, Point, as_cell
+from blockray.world.pictured import Pictured
 from blockray.world.world import World
 
 _NOTHING = np.empty((0, 3), np.int64), np.empty(0, np.uint16), np.empty(0)
@@ -37,7 +38,7 @@ def odds(
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Odds:
+class Odds(Pictured):
     """The blocks that some roll breaks, sorted by x, y, z. `odds[x, y, z]` is 0.0 for the rest."""
 
     cells: Cells

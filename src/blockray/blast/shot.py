@@ -26,6 +26,7 @@ from blockray.game.versions import Version
 from blockray.world.coordinates import ChunkPosition, Point, as_cell, as_number
 from blockray.world.entity import Entity
 from blockray.world.palette import is_block
+from blockray.world.pictured import Pictured
 from blockray.world.world import World
 
 # What the game draws from generators of its own, each purpose draws here from one of ours.
@@ -72,7 +73,7 @@ def explode(
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Shot:
+class Shot(Pictured):
     """An explosion's outcome. Whenever it is read, it describes the world as it was."""
 
     seed: int | None  # None where `rng` was given

@@ -30,6 +30,7 @@ from blockray.world.entity import Entity
 from blockray.world.file_info import FileInfo
 from blockray.world.grid import UNKNOWN_SLOT, WHOLE_CHUNK, Grid
 from blockray.world.palette import MAX_STATES, Palette, is_block
+from blockray.world.pictured import Pictured
 from blockray.world.source import BlockEntities, ChunkSource
 from blockray.world.store import SectionStore
 
@@ -37,7 +38,7 @@ MAX_BOX_CELLS = 1 << 30
 MAX_BOX_SECTIONS = 1 << 19
 
 
-class World:
+class World(Pictured):
     """Sparse blocks and entities, under one game version's rules.
 
     `height` is the lowest and highest y to build at: by default the version's overworld, and

@@ -6,6 +6,7 @@ import typer
 from blockray import files
 from blockray.cli.charges import ChargeOptions, RuleOptions
 from blockray.cli.options import ComparedWorldOptions, Force, Json, Png
+from blockray.cli.viewing import ViewOptions, present_blast
 from blockray.errors import InputError
 
 
@@ -13,6 +14,7 @@ def command(
     worlds: ComparedWorldOptions,
     rules: RuleOptions,
     charges: ChargeOptions,
+    page: ViewOptions,
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="Show one outcome in place of the odds.")
     ] = None,
@@ -40,6 +42,9 @@ def command(
         files.check_writable(png, force=force)
     if worlds.compares and (out or png):
         raise InputError("--mc given twice only compares; leave out -o and --png, or one --mc")
+    if worlds.compares and page.wanted:
+        raise InputError("--mc given twice only compares; leave out --view and --html, or one --mc")
+    page.check(force=force)
     charge = charges.charge()
 
     from blockray.cli import blast_report
@@ -53,6 +58,7 @@ def command(
         show_comparison(blasts, json=json)
     else:
         blast_report.show(blasts[0], out=out, png=png, force=force, json=json)
+        present_blast(page, blasts[0], worlds.path, force=force)
 
 
 def _check_output(out: Path, *, one_outcome: bool, force: bool) -> None:

@@ -6,8 +6,10 @@ import typer
 from blockray import files
 from blockray.cli import output
 from blockray.cli.options import Force, Json, Png
+from blockray.cli.viewing import ViewOptions, present_blast
 
 _NEXT = """Try next:
+  blockray view                                  try it in your browser
   blockray demo --save base.litematic            keep this base, to try the rest on
   blockray blast base.litematic --creeper 13 5 15 --png blast.png
   blockray damage base.litematic --tnt 12 5 11 --map --armor iron
@@ -16,6 +18,7 @@ _NEXT = """Try next:
 
 
 def command(
+    page: ViewOptions,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the base, unharmed, as a schematic.")
     ] = None,
@@ -30,6 +33,7 @@ def command(
 
     if png is not None:
         files.check_writable(png, force=force)
+    page.check(force=force)
     world = demo_world()
     if save is not None:
         world.save(save, force=force)
@@ -40,3 +44,4 @@ def command(
     show(blast, out=None, png=png, force=force, json=json)
     if not json:
         output.console().print("", _NEXT, sep="\n", soft_wrap=True)
+    present_blast(page, blast, None, force=force)

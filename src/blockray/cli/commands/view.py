@@ -1,0 +1,152 @@
+"""`blockray view`"""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from blockray.cli import model_options as model
+from blockray.cli import options, output, viewing
+from blockray.errors import InputError
+
+if TYPE_CHECKING:
+    from blockray.view.browser.stage import Stage
+    from blockray.world.coordinates import Box
+    from blockray.world.world import World
+
+_MODEL_ENDINGS = (".obj", ".obj.ie", ".json", ".bbmodel", ".gltf", ".glb", ".jar")
+_REGION = "Region"
+
+
+def command(
+    path: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[FILE]",
+            help="A schematic, a save or a model. With none, the demo.",
+            show_default=False,
+        ),
+    ] = None,
+    at: Annotated[
+        str | None,
+        typer.Option(metavar="X Y Z", help="Show what is around this.", rich_help_panel=_REGION),
+    ] = None,
+    radius: Annotated[
+        float | None,
+        typer.Option(metavar="N", help="How far from --at: 64 blocks.", rich_help_panel=_REGION),
+    ] = None,
+    box: Annotated[
+        tuple[int, int, int, int, int, int] | None,
+        typer.Option(metavar="X Y Z X Y Z", help="Show this box.", rich_help_panel=_REGION),
+    ] = None,
+    layer: Annotated[
+        int | None,
+        typer.Option(metavar="Y", help="Cut away what is above this.", rich_help_panel=_REGION),
+    ] = None,
+    mc: options.Mc = None,
+    dimension: options.Dimension = None,
+    origin: options.Origin = None,
+    blocks: options.Blocks = None,
+    surround: options.Surround = None,
+    assets: model.AssetRoots = None,
+    variant: model.Variant = None,
+    scale: model.Scale = None,
+    offset: model.Offset = None,
+    html: viewing.Html = None,
+    host: viewing.Host = viewing.DEFAULT_HOST,
+    port: viewing.Port = viewing.DEFAULT_PORT,
+    opens: viewing.Opens = True,
+    force: options.Force = False,
+    as_json: options.Json = False,
+) -> None:
+    """Look at a world or a model in your browser, and try explosions and rays on it."""
+    page = viewing.ViewOptions(html is None, html, host, port, opens)
+    page.check(force=force)
+    for_files = {"dimension": dimension, "origin": origin, "blocks": blocks, "surround": surround}
+    if path is not None and _is_model(path):
+        region = {"at": at, "radius": radius, "box": box, "layer": layer}
+        _refuse("a model", region | for_files | {"mc": mc})
+        draw = _model_page(path, assets, variant, scale, offset)
+    else:
+        _refuse("a world", {"assets": assets, "variant": variant, "scale": scale, "offset": offset})
+        if path is None:
+            _refuse("the demo", for_files)
+            world = _demo(mc)
+        else:
+            world = options.load_world(Path(path), mc, dimension, origin, blocks, surround)
+        draw = _world_page(world, path, _region(world, at, radius, box), layer)
+
+    def ready(url: str | None) -> None:
+        if as_json:
+            output.print_json({"url": url, "html": html and str(html)})
+
+    viewing.present(page, draw, force=force, ready=ready)
+
+
+def _is_model(path: str) -> bool:
+    """By its suffix, or as an id such as mymod:oven. A Windows drive has only one letter."""
+    is_id = path.find(":") > 1 and not Path(path).exists()
+    return is_id or (path.lower().endswith(_MODEL_ENDINGS) and not Path(path).is_dir())
+
+
+def _refuse(shown: str, given: Mapping[str, object]) -> None:
+    for name, value in given.items():
+        if value is not None:
+            raise InputError(f"--{name} does not apply to {shown}; leave it out")
+
+
+def _demo(mc: str | None) -> "World":
+    from blockray.game.versions import version
+    from blockray.view.browser.conversion import in_version
+    from blockray.world.demo import demo_world
+
+    return demo_world() if mc is None else in_version(demo_world(), version(mc))
+
+
+def _region(
+    world: "World", at: str | None, radius: float | None, box: tuple[int, ...] | None
+) -> "Box":
+    from blockray.view.browser import regions
+    from blockray.view.scene import overview_box
+    from blockray.world.coordinates import as_box
+
+    if at is None:
+        if radius is not None:
+            raise InputError("--radius is measured from a point; give that with --at X Y Z")
+        return regions.clipped(world, as_box(box[:3], box[3:])) if box else overview_box(world)
+    if box:
+        raise InputError("give the region with --at or with --box, not both")
+    radius = regions.DEFAULT_RADIUS if radius is None else radius
+    return regions.region_around(world, options.parse_point(at, "--at"), radius)
+
+
+def _world_page(
+    world: "World", path: str | None, box: "Box", layer: int | None
+) -> "Callable[[Stage], object]":
+    from blockray.view.browser.workbench import Workbench
+
+    title = viewing.title_of(path)
+    return partial(Workbench, world=world, title=title, box=box, layer=layer)
+
+
+def _model_page(
+    path: str,
+    assets: list[Path] | None,
+    variant: str | None,
+    scale: float | None,
+    offset: tuple[float, float, float] | None,
+) -> "Callable[[Stage], object]":
+    from blockray.models.opening import open_model
+    from blockray.models.splitting import Pieces, split
+    from blockray.view.browser.model_page import ModelPage
+
+    read = partial(open_model, path, assets=assets, scale=scale, offset=offset or (0, 0, 0))
+    first = read(variant=variant)
+
+    def pieces_of(name: str) -> Pieces:
+        return split(first if name == first.variant else read(variant=name))
+
+    variants = list(dict.fromkeys([first.variant, *first.variants]))
+    return partial(ModelPage, title=viewing.title_of(path), variants=variants, pieces_of=pieces_of)

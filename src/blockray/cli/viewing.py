@@ -1,0 +1,123 @@
+"""The options that show a result in a browser, or write it as a page."""
+
+import os
+import sys
+import time
+import webbrowser
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from blockray import files
+from blockray.cli import output
+from blockray.errors import InputError
+
+if TYPE_CHECKING:
+    from blockray.cli.blast_report import Blast
+    from blockray.view.browser.stage import Stage
+
+DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8080
+
+
+def _option(*flags: str, **settings: Any) -> Any:
+    return typer.Option(*flags, rich_help_panel="Browser", **settings)
+
+
+Html = Annotated[
+    Path | None, _option(metavar="FILE.html", help="Write one page that works offline.")
+]
+Host = Annotated[
+    str, _option(metavar="ADDRESS", help="Where to listen. Any other lets other computers in.")
+]
+Port = Annotated[
+    int, _option(metavar="N", min=0, max=65535, help="If it is busy, the next free one is used.")
+]
+Opens = Annotated[bool, _option("--open/--no-open", help="Open the page in your browser.")]
+
+
+@dataclass
+class ViewOptions:
+    view: Annotated[bool, _option("--view", help="Show the result in a browser.")] = False
+    html: Html = None
+    host: Host = DEFAULT_HOST
+    port: Port = DEFAULT_PORT
+    opens: Opens = True
+
+    @property
+    def wanted(self) -> bool:
+        return self.view or self.html is not None
+
+    def check(self, *, force: bool) -> None:
+        """Refuse what cannot work, before any time is spent on the result."""
+        if self.view and self.html:
+            raise InputError("--html writes a page and exits; give it or --view, not both")
+        if self.html:
+            if self.html.suffix.lower() not in (".html", ".htm"):
+                raise InputError(f"{self.html}: the name given to --html must end in .html")
+            files.check_writable(self.html, force=force)
+        if not self.host.strip():  # to a socket, that means every address
+            raise InputError("--host is empty; give an address, or leave it out")
+
+
+def title_of(path: files.PathLike | None) -> str:
+    """A file's name without its folders, since pages get shared. None is the demo."""
+    return "The demo base" if path is None else Path(os.path.abspath(path)).name  # noqa: PTH100
+
+
+def present(
+    options: ViewOptions,
+    draw: "Callable[[Stage], object]",
+    *,
+    force: bool,
+    ready: Callable[[str | None], None] | None = None,
+) -> None:
+    """Write the page that `draw` fills, or serve it until Ctrl-C; or neither, if not asked to.
+
+    `ready` is given its address, or None once it has been written.
+    """
+    if not options.wanted:
+        return
+    from blockray.view.browser.server import listening_server, silent_server
+    from blockray.view.browser.stage import Stage
+
+    server, url = (
+        (silent_server(), None) if options.html else listening_server(options.host, options.port)
+    )
+    with closing(Stage(server, live=url is not None)) as stage:
+        draw(stage)
+        if options.html:
+            with files.writing(options.html, force=force) as stream:
+                stream.write(stage.html().encode())
+        with suppress(KeyboardInterrupt):
+            output.note(f"Open {url} (Ctrl-C stops it)" if url else f"Wrote {options.html}")
+            if ready:
+                ready(url)
+            if url:
+                _serve(url, opens=options.opens)
+
+
+def present_blast(options: ViewOptions, blast: "Blast", path: Path | None, *, force: bool) -> None:
+    def draw(stage: "Stage") -> None:
+        from blockray.view.browser.workbench import show_blast
+
+        show_blast(stage, blast.world, blast.result, title_of(path), blast.roll)
+
+    present(options, draw, force=force)
+
+
+def _serve(url: str, *, opens: bool) -> None:
+    sys.stdout.flush()  # whoever reads the result through a pipe must not wait for the end
+    if opens and _has_screen():
+        webbrowser.open(url)
+    while True:
+        time.sleep(1)  # on Windows, Ctrl-C does not end a wait on a lock
+
+
+def _has_screen() -> bool:
+    """Without one, `webbrowser` would take over the terminal with a text browser."""
+    displays = {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
+    return sys.stderr.isatty() and (sys.platform in ("win32", "darwin") or bool(displays))

@@ -1,0 +1,1 @@
+"""Worlds, results and models in a browser, drawn by viser and driven by the engine."""

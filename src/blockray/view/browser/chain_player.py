@@ -1,0 +1,166 @@
+"""A chain reaction on a time slider."""
+
+import threading
+import time
+from functools import cache
+
+import numpy as np
+
+from blockray.blast.chain.result import Chain
+from blockray.game.entities import entity_size
+from blockray.view.browser import markup
+from blockray.view.browser.charge_tool import losses_table
+from blockray.view.browser.stage import set_value
+from blockray.view.browser.terrain import Terrain
+from blockray.view.colours import rgb
+from blockray.view.picture import Key
+
+MAX_PATH_SEGMENTS = 60_000
+MAX_EXPORTED_FRAMES = 80
+MOVERS = {
+    "minecraft:tnt": Key("primed TNT", [rgb("ff5340")]),
+    "minecraft:falling_block": Key("falling block", [rgb("e8d69a")]),
+    "minecraft:ender_pearl": Key("ender pearl", [rgb("35e0b8")]),
+}
+_FLASH = Key("explosion", [rgb("fff3a6")])
+_FLASH_TICKS = 4
+_TICK = 0.05  # seconds
+
+
+class ChainPlayer:
+    """Changes the terrain's world to what it was at the chosen tick."""
+
+    def __init__(self, terrain: Terrain) -> None:
+        self._terrain, self._stage, gui = terrain, terrain.stage, terrain.stage.gui
+        self.chain: Chain | None = None
+        self._slider = gui.add_slider("Tick", 0, 1, 1, 0, visible=False)
+        self._button = gui.add_button("Play", visible=False)
+        self._summary, self._moment = self._stage.note("chain"), self._stage.note("tick")
+        self._playing: threading.Thread | None = None
+        self._stage.on_change(lambda: self._seek(self._slider.value), self._slider)
+        self._stage.on_change(self._play_or_pause, self._button)
+
+    def load(self, chain: Chain) -> None:
+        """`chain` began from the world as it is now."""
+        self.chain, self._applied, self._tick = chain, 0, -1
+        names = [flight.name for flight in chain.flights]
+        size_of = cache(lambda name: entity_size(name, chain.version))
+        sizes = np.array([(size_of(name).width / 2, size_of(name).height) for name in names])
+        self._boxes = sizes[:, [0, 0, 0, 0, 1, 0]] * (-1, 0, -1, 1, 1, 1)
+        self._colours = np.array([MOVERS[name].colours[0] for name in names])
+        self._ends = np.array([f.last_tick + (f.outcome == "moving") for f in chain.flights])
+        self._draw_paths(chain)
+        self._terrain.show_entities(leave_out=MOVERS)
+        self._describe(chain, [key for name, key in MOVERS.items() if name in names])
+        self._slider.max = max(chain.ticks, 1)
+        self._slider.visible = self._button.visible = True
+        self._seek(0)
+        if not self._stage.live:
+            self._record(chain)
+
+    def unload(self) -> None:
+        """The world stays as it is shown."""
+        if self.chain:
+            self.chain = None
+            self._pause()
+            self._slider.visible = self._button.visible = False
+            self._summary.show()
+            self._moment.show()
+            self._stage.clear("/chain")
+            self._terrain.show_entities()
+
+    def _seek(self, tick: int) -> None:
+        chain, world = self.chain, self._terrain.world
+        if chain is None or tick == self._tick:
+            return
+        self._tick = tick
+        set_value(self._slider, tick)
+        done = int(np.searchsorted(chain.changes["tick"], tick, "right"))
+        touched = chain.changes["cell"][min(done, self._applied) : max(done, self._applied)]
+        if done < self._applied:  # from the start, so that a chest comes back with its contents
+            world.restore(chain.before)
+            self._applied = 0
+        rows = chain.changes[self._applied : done][::-1]
+        cells, latest = np.unique(rows["cell"], axis=0, return_index=True)
+        states = rows["after"][latest]
+        for state in np.unique(states).tolist():
+            world.set_cells(cells[states == state], chain.before.palette.states[state])
+        self._applied = done
+        self._terrain.refresh(touched.astype(np.int64))
+        self._draw_moment(chain, tick)
+
+    def _draw_moment(self, chain: Chain, tick: int) -> None:
+        first, stop = np.searchsorted(chain.paths["tick"], (tick, tick + 1))
+        rows = chain.paths[first:stop][::-1]
+        rows = rows[np.unique(rows["entity"], return_index=True)[1]]
+        rows = rows[self._ends[rows["entity"]] > tick]
+        boxes = np.tile(rows["at"], 2) + self._boxes[rows["entity"]]
+        self._stage.boxes("/chain/movers", boxes, self._colours[rows["entity"]])
+        age = tick - chain.explosions["tick"]
+        flashes = np.unique(chain.explosions["centre"][(age >= 0) & (age < _FLASH_TICKS)], axis=0)
+        around = np.hstack([flashes - 1, flashes + 1])
+        self._stage.boxes("/chain/flashes", around, _FLASH.colours[0], 0.6)
+        if self._stage.live:
+            so_far = f"{np.count_nonzero(age >= 0):,} exploded, {len(rows):,} moving"
+            self._moment.show(f"Tick {tick:,} ({tick * _TICK:.2f} s): {so_far}.")
+
+    def _draw_paths(self, chain: Chain) -> None:
+        rows = chain.paths[np.argsort(chain.paths["entity"], kind="stable")]
+        step = -(-len(rows) // MAX_PATH_SEGMENTS)
+        edge = np.r_[True, np.diff(rows["entity"]) != 0]
+        rows = rows[edge | np.roll(edge, -1) | (rows["tick"] % step == 0)]
+        joined = np.flatnonzero(np.diff(rows["entity"]) == 0)
+        segments = np.stack([rows["at"][joined], rows["at"][joined + 1]], axis=1)
+        self._stage.lines("/chain/paths", segments, self._colours[rows["entity"][joined]], 1.2)
+
+    def _describe(self, chain: Chain, keys: list[Key]) -> None:
+        summary = (
+            f"{len(chain.explosions):,} explosions in {chain.ticks:,} ticks; "
+            f"{len(chain.destroyed):,} blocks destroyed."
+        )
+        drawn = f"One outcome, for seed {chain.seed}, in {chain.version}."
+        if chain.stopped:
+            drawn += f" It stopped at the limit on {chain.stopped}."
+        if chain.not_simulated:
+            drawn += f" Not simulated: {', '.join(chain.not_simulated)}."
+        self._summary.show(
+            markup.paragraph(summary, "strong"),
+            markup.paragraph(drawn, "quiet"),
+            markup.legend([*keys, _FLASH]),
+            losses_table(chain.losses, "destroyed"),
+        )
+
+    def _record(self, chain: Chain) -> None:
+        """An exported page plays in real time, under viser's own time bar."""
+        step = max(-(-chain.ticks // MAX_EXPORTED_FRAMES), 1)
+        for tick in range(step, chain.ticks + step, step):
+            self._stage.pause(step * _TICK)
+            self._seek(min(tick, chain.ticks))
+        self._stage.pause(_FLASH_TICKS * _TICK)
+        self._stage.clear("/chain/flashes")
+        self._stage.pause(2)
+
+    def _play_or_pause(self) -> None:
+        if self._playing:
+            self._pause()
+            return
+        if self._tick >= self._slider.max:
+            self._seek(0)
+        self._button.label = "Pause"
+        self._playing = threading.Thread(target=self._play, daemon=True)
+        self._playing.start()
+
+    def _pause(self) -> None:
+        self._playing, self._button.label = None, "Play"
+
+    def _play(self) -> None:
+        def advance() -> None:
+            if self._playing is threading.current_thread():
+                self._seek(min(self._tick + 1, int(self._slider.max)))
+                if self._tick >= self._slider.max:
+                    self._pause()
+
+        while self._playing is threading.current_thread() and not self._stage.closed:
+            due = time.monotonic() + _TICK
+            self._stage.run(advance)
+            time.sleep(max(due - time.monotonic(), 0.005))

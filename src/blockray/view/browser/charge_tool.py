@@ -1,0 +1,180 @@
+"""The charge: where it stands, what it can break, and what it did."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from blockray.blast.charge import MAX_POWER, Charge
+from blockray.blast.impacts import impacts_on, own_entities
+from blockray.blast.odds import Odds, odds
+from blockray.blast.setting import Setting
+from blockray.blast.shot import Shot, explode
+from blockray.errors import InputError, warn
+from blockray.game.sources import SOURCES
+from blockray.view.browser import markup
+from blockray.view.browser.faces import NORMALS
+from blockray.view.browser.markup import Html, numbers, short
+from blockray.view.browser.stage import set_value
+from blockray.view.browser.terrain import Pick, Terrain
+from blockray.view.figures import LIKELY, amount
+from blockray.view.heat_map import CERTAIN, heat_colours, heat_key
+from blockray.view.picture import WHITE, Key
+from blockray.world.coordinates import ChunkPosition, Point, as_point, cell_of
+
+_EXACT, _SPHERE = "exact centre", "sphere"
+_USUAL = {_EXACT: 4.0, _SPHERE: 12.0}
+_MOST_ROWS = 8
+_UP = 1
+
+
+def standing_place(pick: Pick) -> Point:
+    """The feet of what is set on a block's top, or in the cell beside its other faces."""
+    x, y, z = np.add(pick.cell, NORMALS[pick.face]).tolist()
+    return x + 0.5, round(float(pick.point[1]), 5) if pick.face == _UP else y, z + 0.5
+
+
+class ChargeTool:
+    def __init__(self, terrain: Terrain, charge: Charge | None) -> None:
+        self._terrain, self._stage, gui = terrain, terrain.stage, terrain.stage.gui
+        self.charge = charge
+        self.odds: Odds | None = None
+        shown = charge or Charge.of("tnt", terrain.box[0])
+        self._kind = _SPHERE if shown.radius else shown.source or _EXACT
+        self._options: dict[str, Any] = {"fire": shown.fire, "breaks_blocks": shown.breaks_blocks}
+        self.source = gui.add_dropdown("Source", [*SOURCES, *_USUAL], initial_value=self._kind)
+        self.power = gui.add_number(
+            "Power",
+            float(shown.radius or shown.power),
+            min=0,
+            max=MAX_POWER,
+            step=0.1,
+            hint="Of a sphere, the radius.",
+        )
+        self.position = gui.add_vector3(
+            "Position", shown.feet or shown.centre, step=0.0001, hint="Its feet: x, y and z."
+        )
+        self.seed = gui.add_text("Seed", "1")
+
+    def add_note(self) -> None:
+        self._note = self._stage.note("blast")
+
+    def place(self, pick: Pick) -> None:
+        x, y, z = standing_place(pick)
+        source = SOURCES.get(self.source.value)
+        if source is None:  # in the middle of the cell, clear of the ground
+            y = math.ceil(y) + 0.5
+        elif source.centre == "cell":
+            y = math.ceil(y)
+        set_value(self.position, (x, y, z))
+        self.read_controls()
+
+    def change_source(self) -> None:
+        self._kind, self._options = self.source.value, {}
+        set_value(self.power, _USUAL.get(self._kind) or Charge.of(self._kind, (0, 0, 0)).power)
+        if self.charge:
+            self.read_controls()
+
+    def read_controls(self) -> None:
+        at, power = as_point(self.position.value, "the position"), self.power.value
+        if self._kind == _SPHERE:
+            self.charge = Charge.sphere(at, power, **self._options)
+        elif self._kind == _EXACT:
+            self.charge = Charge(at, power, **self._options)
+        else:
+            self.charge = Charge.of(self._kind, at, power=power, **self._options)
+
+    def typed_seed(self) -> int:
+        try:
+            return int(self.seed.value)
+        except ValueError:
+            raise InputError(f"the seed must be a whole number, not {self.seed.value!r}") from None
+
+    def placed(self) -> Charge:
+        if self.charge is None:
+            raise InputError("there is no charge yet; click on a block to place one")
+        return self.charge
+
+    def shot(self) -> Shot:
+        world, progress = self._terrain.world, self._stage.progress
+        return explode(world, self.placed(), seed=self.typed_seed(), progress=progress)
+
+    def hide(self) -> None:
+        self.odds = None
+        self._terrain.paint((), WHITE)
+        self._stage.clear("/charge")
+        self._note.show()
+
+    def show_odds(self) -> None:
+        if self.charge is None:
+            self.hide()
+            return
+        try:
+            setting = Setting(self._terrain.world, self.charge)
+        except InputError:  # this version lacks the source, so what is shown is no longer true
+            self.hide()
+            raise
+        found = self.odds = odds(self._terrain.world, self.charge, progress=self._stage.progress)
+        chance, certain = found.chance, found.certain
+        self._terrain.paint(found.cells, np.where(certain[:, None], CERTAIN, heat_colours(chance)))
+        self._mark(found.centre)
+        likely = np.count_nonzero(chance >= LIKELY)
+        summary = (
+            f"{certain.sum():,} certain, {likely - certain.sum():,} likely, "
+            f"{len(found) - likely:,} possible; {amount(float(chance.sum()))} lost on average."
+        )
+        hurt = [
+            (short(impact.entity.name), f"{impact.clear}/{impact.samples}", f"{impact.damage:.1f}")
+            for impact in sorted(
+                filter(None, impacts_on(setting, own_entities(setting))), key=lambda i: -i.damage
+            )
+            if impact.damage
+        ]
+        self._note.show(
+            markup.paragraph(summary if len(found) else "No block can break.", "strong"),
+            self._described(found, "Odds" if found.charge.radius else "Exact odds"),
+            markup.legend([heat_key("barely", "nearly certain"), Key("certain", [CERTAIN])]),
+            losses_table(found.losses, "expected loss"),
+            markup.table(hurt[:_MOST_ROWS], ("entity hurt", "exposure", "damage")),
+        )
+        self._warn_of(found.unknown_chunks)
+
+    def show_outcome(self, shot: Shot, drawn_by: str) -> None:
+        """Once it has been applied."""
+        self.odds = None
+        self._terrain.paint(shot.destroyed, CERTAIN)
+        self._mark(shot.centre)
+        fires = f", {len(shot.fires):,} fires lit" if len(shot.fires) else ""
+        self._note.show(
+            markup.paragraph(f"{len(shot.destroyed):,} blocks destroyed{fires}.", "strong"),
+            self._described(shot, f"One outcome, for {drawn_by},"),
+            markup.legend([Key("destroyed, shown as a haze", [CERTAIN])]),
+            losses_table(shot.losses, "destroyed"),
+        )
+        self._warn_of(shot.unknown_chunks)
+
+    def _mark(self, centre: Point) -> None:
+        name = self._kind.replace("_", " ").replace("tnt", "TNT")
+        self._stage.dots("/charge/centre", centre, WHITE, 0.45)
+        self._stage.label("/charge/name", name, np.add(centre, (0, 0.4, 0)))
+
+    def _described(self, result: Odds | Shot, what: str) -> Html:
+        charge = result.charge
+        size = f"radius {charge.radius:g}" if charge.radius else f"power {charge.power:g}"
+        text = f"{what} at {size}, centred at {numbers(result.centre)}, in {result.version}."
+        around = self._terrain.world[cell_of(result.centre)]
+        if around.is_opaque_cube:
+            text += f" The centre is inside {short(around.name)}."
+        return markup.paragraph(text, "quiet")
+
+    def _warn_of(self, unknown: list[ChunkPosition]) -> None:
+        if unknown:
+            warn(f"rays reach {len(unknown):,} absent or unfinished chunks, and stop there")
+
+
+def losses_table(losses: dict[str, int] | dict[str, float], heading: str) -> Html:
+    rows = [(short(name), lost) for name, lost in losses.items()]
+    if rest := rows[_MOST_ROWS:]:
+        rows[_MOST_ROWS:] = [(f"{len(rest)} more kinds", sum(lost for _, lost in rest))]
+    shown = [(name, amount(n) if isinstance(n, float) else f"{n:,}") for name, n in rows]
+    return markup.table(shown, ("block", heading))

@@ -1,0 +1,84 @@
+"""A world's blocks under another game version's names and rules."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from blockray.game.registry import registry
+from blockray.game.rules.storage import FIRST_NAMED
+from blockray.game.states import BlockState
+from blockray.game.versions import Version
+from blockray.world.coordinates import Box, ChunkPosition
+from blockray.world.entity import Entity
+from blockray.world.palette import UNKNOWN, Palette
+from blockray.world.source import BlockEntities, ChunkSource, ChunkStatus, Section
+from blockray.world.world import World
+
+
+def in_version(world: World, release: Version) -> World:
+    """As `open_world` gives it with `mc`, but from memory. A save stays lazy."""
+    if release == world.version:
+        return world.copy()
+    other = World(
+        release,
+        height=world.height,
+        surround=_respelled(world.surround, world, release),
+        blocks=world.palette.custom,
+        source=world.source and _Respelled(world.copy(), world.source),
+    )
+    other.difficulty, other.game_rules = world.difficulty, dict(world.game_rules)
+    other.file = world.file
+    if world.source is None:
+        if world.bounds:
+            ids = world.ids_in(*world.bounds)
+            own = [other.palette.states[i] for i in _renumbering(world, other.palette)]
+            other.paste(ids, own, world.bounds[0])
+        other.entities.extend(world.entities)
+        other.block_entities.update(world.block_entities)
+    return other
+
+
+def _respelled(state: BlockState, world: World, release: Version) -> BlockState:
+    spelling = FIRST_NAMED if world.rules.storage.numeric_ids else world.version
+    return registry(release).stored(state.name, state.properties, spelling.data_version)
+
+
+def _renumbering(world: World, palette: Palette) -> list[int]:
+    """For each of the world's ids, the palette's."""
+    known: list[int] = palette.derived(world.palette, list)
+    for state in world.palette.states[len(known) :]:
+        known.append(palette.add(_respelled(state, world, palette.version)))
+    return known
+
+
+@dataclass(frozen=True)
+class _Respelled:
+    """The chunks of a save that is open in another version."""
+
+    world: World
+    source: ChunkSource
+
+    def positions(self) -> Collection[ChunkPosition]:
+        return self.source.positions()
+
+    def sections(self, position: ChunkPosition, palette: Palette) -> Mapping[int, Section] | None:
+        low, high = self._column(position)
+        ids = self.world.ids_in(low, high)
+        if ids[0, 0, 0] == UNKNOWN:
+            return None
+        own = np.array(_renumbering(self.world, palette), np.uint16)[ids]
+        return dict(enumerate(own.transpose(1, 2, 0).reshape(-1, 4096), start=low[1] >> 4))
+
+    def status(self, position: ChunkPosition) -> ChunkStatus:
+        return self.source.status(position)
+
+    def entities(self, position: ChunkPosition) -> Sequence[Entity]:
+        return self.world.entities_near(self._column(position))
+
+    def block_entities(self, position: ChunkPosition) -> BlockEntities:
+        return self.world.block_entities_in(self._column(position))
+
+    def _column(self, position: ChunkPosition) -> Box:
+        (x, z), (bottom, top) = position, self.world.height or (0, 0)
+        return (16 * x, bottom & ~15, 16 * z), (16 * x + 15, top | 15, 16 * z + 15)

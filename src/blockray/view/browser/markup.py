@@ -1,0 +1,87 @@
+"""The page's text. Whatever is passed as `str` is escaped, so names from files stay text."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from html import escape
+
+from blockray.view.colours import Rgb
+from blockray.view.picture import Key
+
+STYLE = """<style>
+.br{font:13px/1.45 system-ui,sans-serif;color:#dfe3ea;padding:0 12px 6px;overflow-wrap:anywhere}
+.br h1{font-size:17px;margin:2px 0;color:#fff}
+.br p{margin:4px 0}
+.br .quiet{color:#9aa3b2}
+.br .strong{font-weight:600;color:#fff}
+.br .problem{color:#ffc078}
+.br table{width:100%;border-collapse:collapse;margin:6px 0;font-variant-numeric:tabular-nums}
+.br th{font-weight:400;color:#9aa3b2}
+.br th,.br td{padding:1px 0 1px 8px;text-align:right;vertical-align:top}
+.br th:first-child,.br td:first-child{padding-left:0;text-align:left;overflow-wrap:break-word}
+.br .key{display:inline-flex;align-items:center;gap:6px;margin:2px 14px 2px 0}
+.br .key i{width:12px;height:12px;border-radius:2px;flex:none}
+.br .scale{display:flex;margin-right:0}
+.br .scale i{flex:1;min-width:40px}
+#br-card{position:fixed;z-index:5;top:12px;left:12px;width:min(330px,70vw);max-height:80vh;
+overflow:auto;padding:10px 2px 4px;border-radius:8px;background:#14181fe6}
+</style>"""
+
+
+@dataclass(frozen=True)
+class Html:
+    source: str
+
+
+def heading(text: str) -> Html:
+    return Html(f"<h1>{plain(text)}</h1>")
+
+
+def paragraph(text: str, style: str = "") -> Html:
+    return Html(f'<p class="{style}">{plain(text)}</p>')
+
+
+def table(rows: Iterable[Sequence[str]], head: Sequence[str] = ()) -> Html:
+    def row(cells: Sequence[str], tag: str) -> str:
+        return f"<tr>{''.join(f'<{tag}>{plain(cell)}</{tag}>' for cell in cells)}</tr>"
+
+    body = "".join(row(cells, "td") for cells in rows)
+    return Html(f"<table>{row(head, 'th')}{body}</table>" if body else "")
+
+
+def legend(keys: Iterable[Key]) -> Html:
+    return Html(f'<div class="legend">{"".join(map(_key, keys))}</div>')
+
+
+def block(parts: Iterable[Html | str], name: str) -> str:
+    inner = "".join((paragraph(p) if isinstance(p, str) else p).source for p in parts)
+    return f'<div class="br br-{name}">{inner}</div>' if inner else ""
+
+
+def plain(text: str) -> str:
+    return escape(encodable(text))
+
+
+def encodable(text: str) -> str:
+    """A file's name can hold bytes that are no character."""
+    return text.encode(errors="replace").decode()
+
+
+def numbers(values: Iterable[float]) -> str:
+    return " ".join(f"{round(value, 4) + 0:.4f}".rstrip("0").rstrip(".") for value in values)
+
+
+def short(name: str) -> str:
+    return name.removeprefix("minecraft:")
+
+
+def _key(key: Key) -> str:
+    label, colours = plain(key.label), ",".join(map(_css, key.colours))
+    if key.upto:
+        bar = f'<i style="background:linear-gradient(to right,{colours})"></i>'
+        return f'<span class="key scale">{label}{bar}{plain(key.upto)}</span>'
+    shape = ";border-radius:50%" if key.marker else ""
+    return f'<span class="key"><i style="background:{colours}{shape}"></i>{label}</span>'
+
+
+def _css(colour: Rgb) -> str:
+    return "#{:02x}{:02x}{:02x}".format(*colour)

@@ -1,0 +1,144 @@
+"""The page for a model: its pieces, pulled apart, under their hitboxes."""
+
+import io
+from collections.abc import Callable, Sequence
+from functools import cache
+
+import numpy as np
+from PIL import Image
+
+from blockray.errors import LimitError
+from blockray.models.fitting import MAX_BOXES_PER_CELL, Hitboxes, fit_boxes
+from blockray.models.mesh import Cell, Material, Mesh
+from blockray.models.splitting import Pieces
+from blockray.view.browser import markup
+from blockray.view.browser.faces import box_faces
+from blockray.view.browser.glb import Quads, Texture, glb
+from blockray.view.browser.markup import Html
+from blockray.view.browser.stage import Stage, set_value
+from blockray.view.browser.terrain import MAX_FACES
+from blockray.view.browser.tones import as_texels, radiance
+from blockray.view.model_picture import (
+    FRONT_YAW,
+    HITBOX,
+    boxes_apart,
+    pieces_apart,
+    shades,
+    texels_of,
+)
+from blockray.view.picture import Key
+
+_GAIN = 2.5
+_SWELL = np.repeat([-0.003, 0.003], 3)
+# Pieces that are sent apart slide smoothly, but each takes its own copy of the textures.
+_MOST_APART, _MOST_TEXELS_APART = 300, 1 << 25
+
+
+class ModelPage:
+    def __init__(
+        self,
+        stage: Stage,
+        title: str,
+        variants: Sequence[str],
+        pieces_of: Callable[[str], Pieces],
+        *,
+        fit: Callable[..., Hitboxes] = fit_boxes,
+        explode: float = 0.25,
+        max_boxes: int | None = None,
+    ) -> None:
+        """It starts on the first variant; with `max_boxes`, under hitboxes."""
+        self._stage, gui = stage, stage.gui
+        self._pieces_of, self._fit = cache(pieces_of), fit
+        self._fitted: dict[tuple[str, int], Hitboxes] = {}
+        self._texture = cache(_texture)
+        self._drawn: dict[Cell, bytes | None] = {}
+        self._drawn_of: Pieces | None = None
+        self._variants = {markup.encodable(name) or "default": name for name in variants}
+
+        pieces = self._pieces_of(variants[0])
+        cells = np.reshape([*pieces] or [0, 0, 0], (-1, 3)) * (1 + max(explode, 0.25))
+        stage.frame(box_faces(np.hstack([cells - 0.2, cells + 1.2])).reshape(-1, 3), FRONT_YAW)
+        stage.set_heading(title)
+        self._variant = gui.add_dropdown("Variant", [*self._variants], visible=len(variants) > 1)
+        self._explode = gui.add_slider("Explode", 0.0, max(2.0, explode), 0.05, float(explode))
+        self._show_boxes = gui.add_checkbox("Hitboxes", max_boxes is not None)
+        self._budget = gui.add_slider("Boxes per cell", 1, MAX_BOXES_PER_CELL, 1, max_boxes or 8)
+        self._note = stage.note("model")
+        self._draw()
+        stage.on_change(self._draw, self._variant, self._explode, self._show_boxes)
+        stage.on_change(self._change_budget, self._budget)
+
+    def _change_budget(self) -> None:
+        set_value(self._show_boxes, True)
+        self._draw()
+
+    def _draw(self) -> None:
+        variant, spread = self._variants[self._variant.value], 1 + self._explode.value
+        pieces = self._pieces_of(variant)
+        self._draw_pieces(pieces, spread)
+        rows = [
+            ("cells", f"{len(pieces.cells):,}"),
+            ("quads before the cut", f"{len(pieces.whole):,}"),
+            ("quads after", f"{pieces.quad_count:,}"),
+        ]
+        self._stage.clear("/hitboxes")
+        self._note.show(markup.table(rows))
+        if self._show_boxes.value:
+            key = variant, self._budget.value
+            if key not in self._fitted:
+                self._fitted[key] = self._fit(pieces, key[1], progress=self._stage.progress)
+            self._note.show(markup.table(rows), *self._draw_boxes(self._fitted[key], spread))
+
+    def _draw_pieces(self, pieces: Pieces, spread: float) -> None:
+        if pieces.quad_count > MAX_FACES:
+            raise LimitError(
+                f"{pieces.quad_count:,} quads are too many to show (the limit is {MAX_FACES:,}); "
+                "write them with `blockray split -o pieces.glb`"
+            )
+        if pieces is not self._drawn_of:
+            self._stage.clear("/pieces")
+            self._drawn, self._drawn_of = {}, pieces
+        texels = sum(self._texture(material)[1] for material in pieces.whole.materials)
+        if len(pieces) > _MOST_APART or len(pieces) * texels > _MOST_TEXELS_APART:
+            self._stage.mesh("/pieces/all", self._glb(pieces_apart(pieces, spread)), (0, 0, 0))
+            return
+        for cell, piece in pieces.items():
+            if cell not in self._drawn:
+                self._drawn[cell] = self._glb(piece)
+            name = "/pieces/{}_{}_{}".format(*cell)
+            self._stage.mesh(name, self._drawn[cell], np.multiply(cell, spread))
+
+    def _draw_boxes(self, fitted: Hitboxes, spread: float) -> list[Html]:
+        boxes = boxes_apart(fitted, spread) + _SWELL
+        self._stage.boxes("/hitboxes/faces", boxes, HITBOX, 0.1)
+        self._stage.outlines("/hitboxes/edges", boxes, HITBOX, 1.5)
+        most, fit = max(map(len, fitted.values()), default=0), fitted.fit
+        overlaps = [
+            ("these boxes", f"{fit.boxes:.3f}"),
+            ("one bounding box per cell", f"{fit.bounding_boxes:.3f}"),
+            ("full cubes", f"{fit.full_cubes:.3f}"),
+        ]
+        return [
+            markup.legend([Key(f"{len(boxes):,} boxes, at most {most} in one cell", [HITBOX])]),
+            markup.table(overlaps, ("shape", "silhouette overlap")),
+        ]
+
+    def _glb(self, mesh: Mesh) -> bytes | None:
+        parts = []
+        for index in np.unique(mesh.material_index):
+            part, material = mesh.take(mesh.material_index == index), mesh.materials[index]
+            shade = shades(part.normals, material) ** 2  # it multiplies linear light
+            corners, light, uvs = (
+                values.astype(np.float32)
+                for values in (part.quads, shade[..., None].repeat(3, axis=2), part.uvs)
+            )
+            parts.append(Quads(corners, light, texture=self._texture(material)[0], uvs=uvs))
+        return glb(parts)
+
+
+def _texture(material: Material) -> tuple[Texture, int]:
+    """With the number of its texels."""
+    texels = texels_of(material)
+    texels[..., :3] = as_texels(radiance(texels[..., :3]) / _GAIN)
+    Image.fromarray(texels).save(png := io.BytesIO(), "PNG")
+    return Texture(png.getvalue(), _GAIN), texels.size // 4

@@ -1,0 +1,213 @@
+"""Tools that ask about the scene and change nothing: a block, a target and a ray."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+
+from blockray.blast.impacts import impacts_on, sight_lines
+from blockray.blast.setting import Setting
+from blockray.game.entities import entity_names
+from blockray.game.offsets import position_offset
+from blockray.game.states import FULL_CUBE, BlockState, Boxes
+from blockray.rays.casting import cast
+from blockray.rays.hits import FACES
+from blockray.rays.shapes import FLUID_MODES, SHAPE_MODES
+from blockray.view.browser import markup
+from blockray.view.browser.charge_tool import ChargeTool, standing_place
+from blockray.view.browser.markup import Html, numbers, short
+from blockray.view.browser.stage import set_value
+from blockray.view.browser.terrain import Pick, Terrain
+from blockray.view.colours import rgb
+from blockray.view.figures import percent
+from blockray.view.heat_map import heat_colours
+from blockray.view.picture import WHITE, Key
+from blockray.world.coordinates import Cell, Point, as_cell
+from blockray.world.entity import Entity
+
+_CLEAR, _BLOCKED, _RAY = rgb("4be37a"), rgb("ff4d4d"), rgb("5ce1ff")
+_EYE_HEIGHT = 1.62
+_OVERSHOOT = 0.25  # a ray that ended just on the clicked face might not reach it
+_SWELL = np.repeat([-0.012, 0.012], 3)  # so that an outline is not lost in the faces
+_MOST_BOXES_LISTED = 8
+
+
+class Probe(ABC):
+    """Its controls and drawings are there only while it is the chosen tool."""
+
+    name: str
+    shapes = "outline"  # those that a click stops at
+    hint: str
+
+    def __init__(self, terrain: Terrain, charges: ChargeTool) -> None:
+        self._terrain, self._stage, self._charges = terrain, terrain.stage, charges
+        self.controls = self._add_controls()
+        self._note = self._stage.note(self.name)
+
+    def update(self, *, chosen: bool) -> None:
+        for control in self.controls:
+            control.visible = chosen
+        self._stage.clear(f"/{self.name}")
+        self._note.show()
+        if chosen:
+            self._note.show(*(self._draw() or [markup.paragraph(self.hint, "quiet")]))
+
+    @abstractmethod
+    def click(self, pick: Pick, shift: bool) -> None: ...
+
+    @abstractmethod
+    def _add_controls(self) -> list[Any]: ...
+
+    @abstractmethod
+    def _draw(self) -> list[Html | str]:
+        """And give the text; none before the first click."""
+
+
+class BlockProbe(Probe):
+    name, hint = "block", "Click on a block to see its state, its chance and the rays to it."
+    _cell: Cell | None = None
+
+    def _add_controls(self) -> list[Any]:
+        return []
+
+    def click(self, pick: Pick, shift: bool) -> None:
+        self._cell = pick.cell
+
+    def _draw(self) -> list[Html | str]:
+        if (cell := self._cell) is None:
+            return []
+        state, odds = self._terrain.world[cell], self._charges.odds
+        shape = (
+            _placed(state, cell, "outline") if len(state.outline) else FULL_CUBE + np.tile(cell, 2)
+        )
+        self._stage.outlines("/block/shape", shape + _SWELL, WHITE, 3)
+        rows = [("cell", numbers(cell)), ("resistance", f"{state.resistance:,.7g}")]
+        if not np.isclose(state.effective_resistance, state.resistance):
+            rows.append(("with its fluid", f"{state.effective_resistance:,.7g}"))
+        if odds is not None:
+            rows.append(("chance to break", percent(odds[cell])))
+        if odds is not None and odds.charge.radius is None:
+            ways, chances = odds.rays_to(cell)
+            rows.append(("rays that can break it", f"{len(ways):,}"))
+            lengths = ways @ (np.add(cell, 0.5) - odds.centre)
+            ends = odds.centre + ways * lengths[:, None]
+            self._stage.lines("/block/rays", _fan(odds.centre, ends), heat_colours(chances), 2.5)
+        return [markup.paragraph(short(str(state)), "strong"), markup.table(rows)]
+
+
+class TargetProbe(Probe):
+    name, hint = "target", "Click to stand a target there, and see what the charge does to it."
+    shapes = "collision"
+    _feet: Point | None = None
+
+    def _add_controls(self) -> list[Any]:
+        gui = self._stage.gui
+        names = sorted({"player", *map(short, entity_names())})
+        self._kind = gui.add_dropdown("Target", names, initial_value="player")
+        self._armor = gui.add_text("Armour", "", hint="As in netherite:prot4 or iron_boots:blast4")
+        return [self._kind, self._armor]
+
+    def click(self, pick: Pick, shift: bool) -> None:
+        self._feet = standing_place(pick)
+
+    def _draw(self) -> list[Html | str]:
+        if self._feet is None:
+            return []
+        stage, world, odds = self._stage, self._terrain.world, self._charges.odds
+        target = Entity(self._kind.value, self._feet, armor=self._armor.value)
+        box = np.array(target.box(world.version))
+        stage.outlines("/target/box", box, WHITE)
+        title = markup.paragraph(f"{short(target.name)} at {numbers(target.at)}", "strong")
+        if odds is None:
+            return [title, "Place a charge to see what it does to this target."]
+        setting = Setting(world, odds.charge)
+        (impact,) = impacts_on(setting, [target])
+        if impact is None:
+            return [title, "The blast does not reach it."]
+        samples, clear = sight_lines(setting, target)
+        colours = np.where(clear[:, None], _CLEAR, _BLOCKED)
+        stage.dots("/target/samples", samples, colours, 0.09)
+        stage.lines("/target/lines", _fan(odds.centre, samples), colours, 1)
+        middle = (box[:3] + box[3:]) / 2
+        stage.lines("/target/push", [middle, middle + np.multiply(impact.knockback, 4)], _RAY, 5)
+        rows = [
+            ("exposure", f"{impact.clear} of {impact.samples} samples"),
+            ("raw damage", f"{impact.raw_damage:.2f}"),
+            (
+                f"damage on {setting.difficulty}",
+                f"{impact.damage:.2f} ({impact.damage / 2:.1f} hearts)",
+            ),
+            ("push, in blocks a tick", numbers(impact.knockback)),
+        ]
+        keys = Key("clear", [_CLEAR]), Key("blocked", [_BLOCKED]), Key("push × 4", [_RAY])
+        return [title, markup.table(rows), markup.legend(keys)]
+
+
+class RayProbe(Probe):
+    name, hint = "ray", "Click where you stand, then what you look at. Shift-click to move."
+    _standing = False
+
+    def _add_controls(self) -> list[Any]:
+        gui = self._stage.gui
+        self._start = gui.add_vector3("From", (0.0, 0.0, 0.0), step=0.0001)
+        self._end = gui.add_vector3("To", (0.0, 0.0, 0.0), step=0.0001)
+        self._shapes = gui.add_dropdown("Shapes", SHAPE_MODES)
+        self._fluids = gui.add_dropdown("Fluids", FLUID_MODES)
+        return [self._start, self._end, self._shapes, self._fluids]
+
+    def click(self, pick: Pick, shift: bool) -> None:
+        start = np.array(self._start.value)
+        if shift or not self._standing:
+            eyes = np.add(standing_place(pick), (0, _EYE_HEIGHT, 0)).round(4)
+            if self._end.value == self._start.value:
+                set_value(self._end, eyes)
+            set_value(self._start, eyes)
+            self._standing = True
+        elif length := np.linalg.norm(pick.point - start):
+            set_value(
+                self._end, (start + (pick.point - start) * (1 + _OVERSHOOT / length)).round(4)
+            )
+
+    def _draw(self) -> list[Html | str]:
+        stage, world, shapes = self._stage, self._terrain.world, self._shapes.value
+        start, end = self._start.value, self._end.value
+        if self._standing or start != end:
+            stage.dots("/ray/start", start, _RAY, 0.25)
+        if start == end:
+            return []
+        hits = cast(world, start, end, shapes, self._fluids.value, entities=True)
+        stage.lines(
+            "/ray/line", np.array([start, hits.point, hits.point, end]), [_RAY, _BLOCKED], 3
+        )
+        if not hits.hit:
+            text = "It reaches a chunk that the save lacks." if hits.unknown else "It hits nothing."
+            return [markup.paragraph(text, "strong")]
+        rows = [
+            ("point", numbers(hits.point)),
+            ("face", FACES[hits.face]),
+            ("distance", f"{hits.distance:.4f}"),
+        ]
+        if hits.block is None:
+            name, shape = hits.entity.name, np.array([hits.entity.box(world.version)])
+        else:
+            name, cell = str(hits.block), as_cell(hits.cell)
+            shape = _placed(hits.block, cell, shapes)[: 0 if hits.fluid else None]
+            own = (shape - np.tile(cell, 2))[:_MOST_BOXES_LISTED]
+            rows += [("cell", numbers(cell)), *(("box", numbers(box)) for box in own)]
+        stage.outlines("/ray/shape", shape + _SWELL, WHITE, 2.5)
+        stage.dots("/ray/point", hits.point, _RAY, 0.12)
+        return [markup.paragraph(short(name), "strong"), markup.table(rows)]
+
+
+def _placed(state: BlockState, cell: Cell, shapes: str) -> Boxes:
+    """A block's boxes where they stand in the world."""
+    is_outline, offset = shapes == "outline", state.offset
+    corner = np.array(cell, float)
+    if offset and (offset.moves_outline if is_outline else offset.moves_collision):
+        corner += position_offset(cell[0], cell[2], offset.max_h, 0.0)
+    placed: Boxes = (state.outline if is_outline else state.collision) + np.tile(corner, 2)
+    return placed
+
+
+def _fan(centre: Point, ends: Boxes) -> Boxes:
+    return np.stack([np.broadcast_to(centre, ends.shape), ends], axis=1)

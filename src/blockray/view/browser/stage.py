@@ -1,0 +1,234 @@
+"""One page: what is drawn on it, its text, and the way from its controls back to the engine."""
+
+import re
+import threading
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import viser
+import xxhash
+from numpy.typing import ArrayLike, NDArray
+
+from blockray.errors import BlockrayError, BlockrayWarning
+from blockray.rays.look import look_direction
+from blockray.view.browser import markup
+from blockray.view.browser.faces import SHADES, box_faces
+from blockray.view.browser.glb import Quads, glb, packed
+from blockray.view.browser.markup import Html
+from blockray.view.browser.server import Server
+from blockray.view.colours import Rgb
+from blockray.view.framing import FRAMED_FOV, framed
+from blockray.view.heat_map import PITCH, YAW
+from blockray.view.shading import BACKDROP, gradient
+
+Floats = NDArray[np.float64]
+_PANEL_WIDTH = 370
+_WINDOW = 11, 10  # the proportions that the first view is framed for
+
+
+def set_value(control: Any, value: object) -> None:
+    control.value = value  # which viser's annotations call read-only
+
+
+class Note:
+    """Some text among the controls."""
+
+    def __init__(self, gui: viser.GuiApi, name: str) -> None:
+        self._name, self._handle = name, gui.add_html("")
+
+    @property
+    def html(self) -> str:
+        return self._handle.content
+
+    def show(self, *parts: Html | str) -> None:
+        self._handle.content = markup.block(parts, self._name)
+
+
+class _ClosedError(BlockrayError):
+    """Ends a long job once nobody is left to see it."""
+
+
+class Stage:
+    """Takes world coordinates. The browser's are 32-bit, so it is sent them less `origin`."""
+
+    def __init__(self, server: Server, *, live: bool) -> None:
+        self.server, self.gui, self.live = server, server.gui, live
+        self.origin = np.zeros(3)
+        self.notes: dict[str, Note] = {}
+        self._scene = server.scene
+        self._title = "blockray"
+        self._meshes: dict[str, tuple[int, viser.GlbHandle]] = {}
+        self._lock = threading.RLock()
+        self._busy = self.closed = False
+        self._client: viser.ClientHandle | None = None  # whose action is running
+        self._recording: viser.infra.StateSerializer | None = None
+
+        self.gui.configure_theme(dark_mode=True, show_logo=False, show_share_button=False)
+        self.gui.main_panel.dock_right()
+        self.gui.main_panel.set_width(_PANEL_WIDTH)
+        self.gui.add_html(markup.STYLE)
+        self._scene.set_up_direction("+y")
+        self._scene.configure_default_lights(enabled=False, cast_shadow=False)
+        self._scene.configure_environment_map(None)
+        backdrop = gradient(BACKDROP, np.linspace(0, 1, 64))[:, None].repeat(2, axis=1)
+        self._scene.set_background_image(backdrop.astype(np.uint8), "png")
+        self._heading, self._problems = self.note("heading"), self.note("problems")
+
+    # Text and controls
+
+    def note(self, name: str) -> Note:
+        """A place for text, below the controls added so far."""
+        note = self.notes[name] = Note(self.gui, name)
+        return note
+
+    def set_heading(self, title: str, *below: Html | str) -> None:
+        self._title = title
+        self._heading.show(markup.heading(title), *below)
+
+    def on_change(self, action: Callable[[], None], *controls: Any) -> None:
+        for control in controls:
+            is_button = isinstance(control, viser.GuiButtonHandle | viser.GuiButtonGroupHandle)
+            (control.on_click if is_button else control.on_update)(
+                lambda event: self.run(action, event.client)
+            )
+
+    def on_click(self, action: Callable[[Floats, Floats, bool], None]) -> None:
+        """It is given the ray's start and direction, and whether Shift was down."""
+
+        def clicked(event: viser.SceneClickEvent) -> None:
+            start, way = self.origin + event.ray_origin, np.array(event.ray_direction)
+            self.run(lambda: action(start, way, event.modifier == "shift"), event.client)
+
+        self._scene.on_click()(clicked)
+        self._scene.on_click(modifier="shift")(clicked)
+
+    def run(self, action: Callable[[], None], client: viser.ClientHandle | None = None) -> None:
+        """One action at a time. Its errors and warnings appear on the page."""
+        with self._lock:
+            if self._busy or self.closed:  # busy: the action itself has set a control
+                return
+            self._busy, self._client, problems = True, client, []
+            try:
+                with warnings.catch_warnings(record=True) as caught, self.server.atomic():
+                    warnings.simplefilter("always", BlockrayWarning)
+                    action()
+            except BlockrayError as error:
+                problems.append(str(error))
+            except Exception:
+                problems.append("That failed, through a bug in blockray; the terminal has more.")
+                raise
+            finally:
+                problems += [str(w.message) for w in caught if w.category is BlockrayWarning]
+                self._problems.show(*(markup.paragraph(text, "problem") for text in problems))
+                self._busy = False
+                self.server.flush()
+
+    def download(self, name: str, data: bytes) -> None:
+        """Hand a file to the browser whose action this is."""
+        if self._client:
+            self._client.send_file_download(name, data, save_immediately=True)
+
+    def progress(self, _done: int, _total: int) -> None:
+        """For long jobs, so that they stop when the page is closed."""
+        if self.closed:
+            raise _ClosedError("the page has been closed")
+
+    # Drawing. A name is a path; drawing under it again replaces what was there.
+
+    def frame(self, points: Floats, yaw: float = YAW) -> None:
+        """Start with (N, 3) points in view. Call it before drawing, since it sets `origin`."""
+        middle = (points.min(axis=0) + points.max(axis=0)) / 2
+        self.origin = np.floor(middle)
+        eye = np.array(framed(points, _WINDOW, yaw, PITCH, FRAMED_FOV).eye)
+        forward = np.array(look_direction(yaw, PITCH))
+        distance = float((middle - eye) @ forward)
+        camera = self.server.initial_camera
+        camera.up, camera.fov = (0, 1, 0), np.radians(FRAMED_FOV)
+        camera.near, camera.far = min(distance / 100, 0.5), 50 * distance + 1000
+        camera.position = eye - self.origin
+        camera.look_at = eye + forward * distance - self.origin
+
+    def mesh(self, name: str, data: bytes | None, at: ArrayLike) -> None:
+        """A GLB file, which is not sent again if it is there already."""
+        if data is None:
+            self.clear(name)
+            return
+        digest, position = xxhash.xxh3_64_intdigest(data), self._local(at)
+        if name in self._meshes and self._meshes[name][0] == digest:
+            self._meshes[name][1].position = position
+            self.set_visible(name, True)
+        else:
+            handle = self._scene.add_glb(
+                name, data, position=position, cast_shadow=False, receive_shadow=False
+            )
+            self._meshes[name] = digest, handle
+
+    def set_visible(self, name: str, visible: bool) -> None:
+        if name in self._meshes:
+            self._meshes[name][1].visible = visible
+
+    def boxes(self, name: str, boxes: ArrayLike, colours: ArrayLike, opacity: float = 1) -> None:
+        """(N, 6) boxes, in one colour or in one each."""
+        corners = self._local(box_faces(np.reshape(boxes, (-1, 6))))
+        shaded = np.broadcast_to(colours, (len(corners), 3))[:, None] * SHADES[:, None]
+        each = packed(shaded).reshape(-1, 1, 4).repeat(4, axis=1)
+        self.mesh(name, glb([Quads(corners.reshape(-1, 4, 3), each, opacity)]), self.origin)
+
+    def outlines(self, name: str, boxes: ArrayLike, colour: Rgb, width: float = 2) -> None:
+        """The edges of (N, 6) boxes."""
+        faces = box_faces(np.reshape(boxes, (-1, 6)))
+        rims = np.stack([faces[:, :2], np.roll(faces[:, :2], 1, axis=2)], axis=3)
+        uprights = np.stack([faces[:, 0], faces[:, 1, [0, 3, 2, 1]]], axis=2)
+        self.lines(
+            name, np.vstack([rims.reshape(-1, 2, 3), uprights.reshape(-1, 2, 3)]), colour, width
+        )
+
+    def lines(self, name: str, segments: ArrayLike, colours: ArrayLike, width: float = 2) -> None:
+        """(N, 2, 3) segments, in one colour or in one each. `width` is in pixels."""
+        ends = self._local(np.reshape(segments, (-1, 2, 3)))
+        if not len(ends):
+            self.clear(name)
+            return
+        each = np.broadcast_to(np.reshape(colours, (-1, 1, 3)), ends.shape).astype(np.uint8)
+        self._scene.add_line_segments(name, ends, each, thickness=width, thickness_units="screen")
+
+    def dots(self, name: str, points: ArrayLike, colours: ArrayLike, size: float) -> None:
+        """Small cubes at (N, 3) points."""
+        middles = np.reshape(points, (-1, 3))
+        self.boxes(name, np.hstack([middles - size / 2, middles + size / 2]), colours)
+
+    def label(self, name: str, text: str, at: ArrayLike) -> None:
+        """It shows through whatever is in front of it."""
+        text = markup.encodable(text)
+        self._scene.add_label(name, text, position=self._local(at), anchor="bottom-center")
+
+    def clear(self, name: str) -> None:
+        """Remove what has this name, and all under it."""
+        self._scene.remove_by_name(name)
+        for gone in [key for key in self._meshes if f"{key}/".startswith(f"{name}/")]:
+            del self._meshes[gone]
+
+    def _local(self, points: ArrayLike) -> NDArray[np.float32]:
+        return (np.asarray(points) - self.origin).astype(np.float32)
+
+    # Ending
+
+    def pause(self, seconds: float) -> None:
+        """In an exported page, what is drawn next appears this much later."""
+        self._recording = self._recording or self.server.get_scene_serializer()
+        self._recording.insert_sleep(seconds)
+
+    def html(self) -> str:
+        """The scene and its text, as one page that needs nothing else."""
+        page = (self._recording or self.server.get_scene_serializer()).as_html(dark_mode=True)
+        card = "".join(note.html for note in self.notes.values())
+        title = f"<title>{markup.plain(self._title)}</title>"
+        page = re.sub("<title>.*?</title>", lambda _: title, page, count=1)
+        before, end, after = page.rpartition("</body>")
+        return f'{before}{markup.STYLE}<div id="br-card">{card}</div>{end}{after}'
+
+    def close(self) -> None:
+        self.closed = True
+        self.server.stop()

@@ -1,0 +1,228 @@
+"""The page for a world: its tools, and the edits that can be undone."""
+
+import gzip
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from blockray.blast.chain.result import Chain
+from blockray.blast.chain.run import chain
+from blockray.blast.charge import Charge
+from blockray.blast.odds import Odds
+from blockray.blast.shot import Shot
+from blockray.errors import InputError
+from blockray.formats import litematic, sponge
+from blockray.formats.cutting import cut
+from blockray.formats.nbt_writing import serialize
+from blockray.formats.schematic import OLDER_RELEASE_TAG
+from blockray.game.sources import SOURCES
+from blockray.game.versions import RELEASES, version
+from blockray.view.browser import markup
+from blockray.view.browser.chain_player import MOVERS, ChainPlayer
+from blockray.view.browser.charge_tool import ChargeTool
+from blockray.view.browser.conversion import in_version
+from blockray.view.browser.layers import add_layer_slider, set_scene
+from blockray.view.browser.probes import BlockProbe, Probe, RayProbe, TargetProbe
+from blockray.view.browser.regions import region_for
+from blockray.view.browser.stage import Floats, Stage
+from blockray.view.browser.terrain import Cells
+from blockray.world.coordinates import Box, cell_of
+from blockray.world.entity import Entity
+from blockray.world.world import World
+
+_PLACE = "place a charge"
+_PROBES: dict[str, type[Probe]] = {
+    "inspect a block": BlockProbe,
+    "place a target": TargetProbe,
+    "cast a ray": RayProbe,
+}
+_CHAIN_HINT = "Follow your TNT, and any primed TNT, falling blocks and pearls in the file."
+_FUSE = 10  # ticks: enough to see it before it goes
+_HEADROOM = 2  # layers kept above a charge that is under a roof
+
+
+class Workbench:
+    """It edits the world that it is given."""
+
+    def __init__(
+        self,
+        stage: Stage,
+        world: World,
+        title: str,
+        box: Box,
+        *,
+        charge: Charge | None = None,
+        focus: ArrayLike = (),
+        layer: int | None = None,
+    ) -> None:
+        self._stage, self._opened = stage, world.copy()
+        self._terrain = terrain = set_scene(stage, world, box, title, focus)
+        self._earlier: list[tuple[World, Cells]] = []  # before each edit, and the cells it changed
+        if charge and layer is None and terrain.is_roofed(cell := cell_of(charge.centre)):
+            layer = cell[1] + _HEADROOM
+        add_layer_slider(terrain, layer)
+        terrain.show_entities()
+        self._add_controls(charge)
+        self._charges.show_odds()
+        self._update_probes()
+
+    def _add_controls(self, charge: Charge | None) -> None:
+        stage, gui = self._stage, self._stage.gui
+        self._version = gui.add_dropdown(
+            "Version",
+            [release.name for release in reversed(RELEASES)],
+            initial_value=self._opened.version.name,
+            hint="Changing it undoes every detonation.",
+        )
+        self._tool = gui.add_dropdown("Click to", [_PLACE, *_PROBES])
+        probe_folder = gui.add_folder(None)
+        with gui.add_folder("Charge"):
+            charges = self._charges = ChargeTool(self._terrain, charge)
+            detonate = gui.add_button("Detonate", color="red")
+            self._undo_button = gui.add_button("Undo", color="gray", disabled=True)
+            charges.add_note()
+        with gui.add_folder("Chain reaction"):
+            light = gui.add_button("Light it", color="orange", hint=_CHAIN_HINT)
+            self._player = ChainPlayer(self._terrain)
+        with probe_folder:
+            self._hint = stage.note("hint")
+            self._probes = {name: kind(self._terrain, charges) for name, kind in _PROBES.items()}
+        self._formats = gui.add_button_group("Download", [".litematic", ".schem"])
+
+        def then_odds(change: Callable[[], None]) -> Callable[[], None]:
+            return partial(self._change_charge, change)
+
+        stage.on_click(self._click)
+        stage.on_change(then_odds(charges.change_source), charges.source)
+        stage.on_change(then_odds(charges.read_controls), charges.power, charges.position)
+        stage.on_change(self._detonate, detonate)
+        stage.on_change(self._light_chain, light)
+        stage.on_change(self._undo, self._undo_button)
+        stage.on_change(self._switch_version, self._version)
+        stage.on_change(self._download, self._formats)
+        settings = [control for probe in self._probes.values() for control in probe.controls]
+        stage.on_change(self._update_probes, self._tool, *settings)
+
+    def apply(self, shot: Shot, drawn_by: str) -> None:
+        """`shot` is of this page's world."""
+        centre = np.array(cell_of(shot.centre))  # a bed's other half is beside it
+        cells = np.vstack(
+            [shot.affected, centre + np.indices((3, 1, 3)).reshape(3, -1).T - (1, 0, 1)]
+        )
+        self._remember(cells)
+        shot.apply()
+        self._terrain.refresh(cells)
+        self._charges.show_outcome(shot, drawn_by)
+        self._update_probes()
+
+    def play(self, run: Chain) -> None:
+        """`run` began from this page's world as it is now."""
+        self._remember(run.changes["cell"].astype(np.int64))
+        self._charges.hide()
+        self._update_probes()
+        self._player.load(run)
+
+    def _click(self, start: Floats, way: Floats, shift: bool) -> None:
+        probe = self._probes.get(self._tool.value)
+        pick = self._terrain.pick(start, way, probe.shapes if probe else "collision")
+        if pick and probe:
+            probe.click(pick, shift)
+            self._update_probes()
+        elif pick:
+            self._change_charge(partial(self._charges.place, pick))
+
+    def _change_charge(self, change: Callable[[], None]) -> None:
+        change()
+        self._show_odds()
+
+    def _show_odds(self) -> None:
+        self._player.unload()
+        try:
+            self._charges.show_odds()
+        finally:
+            self._update_probes()
+
+    def _update_probes(self) -> None:
+        idle = (
+            self._stage.live
+            and self._tool.value == _PLACE
+            and not self._charges.charge
+            and not self._earlier
+        )
+        self._hint.show(
+            *[markup.paragraph("Click on any block. Drag to look around.", "quiet")] * idle
+        )
+        for name, probe in sorted(self._probes.items(), key=lambda p: p[0] == self._tool.value):
+            probe.update(chosen=name == self._tool.value)  # the chosen one last, as it may fail
+
+    def _detonate(self) -> None:
+        shot = self._charges.shot()
+        self.apply(shot, f"seed {shot.seed}")
+
+    def _light_chain(self) -> None:
+        charge, seed = self._charges.charge, self._charges.typed_seed()
+        if charge and (charge.source != "tnt" or charge.power != SOURCES["tnt"].power):
+            raise InputError("a chain starts from primed TNT; choose the source tnt, at power 4")
+        if self._player.chain:
+            self._undo()
+        world, box = self._terrain.world, self._terrain.box
+        lit = [entity for entity in world.entities_near(box) if entity.name in MOVERS]
+        if charge and charge.feet:
+            lit.append(Entity("tnt", charge.feet, fuse=_FUSE))
+        if not lit:
+            raise InputError("nothing is there to light; click on a block to place TNT")
+        self.play(chain(world, entities=lit, seed=seed, progress=self._stage.progress))
+
+    def _remember(self, cells: Cells) -> None:
+        self._player.unload()
+        self._earlier.append((self._terrain.world.copy(), cells))
+        self._undo_button.disabled = False
+
+    def _undo(self) -> None:
+        if self._earlier:
+            world, cells = self._earlier.pop()
+            self._undo_button.disabled = not self._earlier
+            self._terrain.world.restore(world)
+            self._terrain.refresh(cells)
+            self._show_odds()
+
+    def _switch_version(self) -> None:
+        world = in_version(self._opened, version(self._version.value))
+        self._player.unload()
+        self._earlier.clear()
+        self._undo_button.disabled = True
+        self._terrain.replace(world)
+        self._terrain.show_entities()
+        self._show_odds()
+
+    def _download(self) -> None:
+        world, is_sponge = self._terrain.world, self._formats.value == ".schem"
+        cutout = cut(world, self._terrain.box, "blockray")
+        name, root = (sponge if is_sponge else litematic).write(cutout, None)
+        if cutout.release != world.version:
+            root[OLDER_RELEASE_TAG] = world.version.name
+        data = gzip.compress(serialize(root, name), compresslevel=6, mtime=0)
+        self._stage.download(f"blockray.{'schem' if is_sponge else 'litematic'}", data)
+
+
+def show_blast(
+    stage: Stage, world: World, result: Odds | Shot, title: str, roll: float | None = None
+) -> None:
+    """`result` is of `world`. `roll` is the one that a shot's rays were fixed at."""
+    cells = result.cells if isinstance(result, Odds) else result.destroyed
+    focus = np.vstack([result.centre, cells])
+    bench = Workbench(
+        stage, world, title, region_for(world, focus), charge=result.charge, focus=focus
+    )
+    if isinstance(result, Shot):
+        bench.apply(result, f"seed {result.seed}" if roll is None else f"roll {roll:g}")
+
+
+def show_chain(stage: Stage, run: Chain, title: str) -> None:
+    world = run.before.copy()
+    places = [(flight.start, flight.at) for flight in run.flights if flight.outcome != "fell out"]
+    focus = np.vstack([run.flights[0].start, np.reshape(places, (-1, 3)), run.changes["cell"]])
+    bench = Workbench(stage, world, title, region_for(world, focus), focus=focus)
+    bench.play(run)

@@ -1,0 +1,64 @@
+"""Worlds and results as pictures, for Jupyter."""
+
+import io
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from blockray.blast.odds import Odds
+from blockray.blast.shot import Shot
+from blockray.errors import InputError
+from blockray.models.fitting import Hitboxes
+from blockray.models.mesh import Mesh
+from blockray.models.splitting import Pieces
+from blockray.view.browser.faces import box_faces
+from blockray.view.figures import amount
+from blockray.view.framing import FRAMED_FOV, PERSPECTIVE_ANGLES, framed
+from blockray.view.heat_map import blast_picture
+from blockray.view.model_picture import boxes_apart, mesh_picture, pieces_apart
+from blockray.view.scene import Scene, overview_box
+from blockray.view.shading import render
+from blockray.world.world import World
+
+_SIZE = 720, 480
+_WIDEST = 1100
+_GAP = 0.25  # between the cells of a model
+
+
+def png_of(subject: object) -> bytes | None:
+    try:
+        image = _picture(subject)
+    except InputError:  # nothing to draw, or too much
+        return None
+    image.thumbnail((_WIDEST, _WIDEST), Image.Resampling.LANCZOS)
+    image.save(stream := io.BytesIO(), "PNG")
+    return stream.getvalue()
+
+
+def _picture(subject: object) -> Image.Image:
+    match subject:
+        case World():
+            scene = Scene.of(subject, overview_box(subject))
+            return render(scene, framed(scene.extremes(), _SIZE, *PERSPECTIVE_ANGLES, FRAMED_FOV))
+        case Odds():
+            lost = f"{amount(float(np.sum(subject.chance)))} blocks lost on average"
+            return _blast(subject, lost, subject.cells, subject.chance)
+        case Shot():
+            return _blast(
+                subject, f"{len(subject.destroyed):,} blocks destroyed", subject.destroyed
+            )
+        case Pieces():
+            return mesh_picture(pieces_apart(subject, 1 + _GAP), _SIZE)
+        case Hitboxes():
+            return mesh_picture(Mesh.of(box_faces(boxes_apart(subject, 1 + _GAP))), _SIZE)
+    raise TypeError(f"there is no picture of a {type(subject).__name__}")
+
+
+def _blast(
+    result: Odds | Shot, title: str, cells: ArrayLike, chances: ArrayLike | None = None
+) -> Image.Image:
+    centre = " ".join(f"{value:.10g}" for value in np.round(result.centre, 4))
+    subtitle = f"Power {result.charge.power:g}, centred at {centre}, in Minecraft {result.version}"
+    world = result._setting.world
+    return blast_picture(world, result.centre, cells, chances, title=title, subtitle=subtitle)
