@@ -104,3 +104,8 @@ def test_a_save_is_framed_at_its_surface(outside_data):
     assert low[0] < 0 < high[0] == low[0] + 127
     with pytest.raises(br.BlockrayError, match="no finished chunk"):
         overview_box(br.open_world(outside_data / "worlds" / "world-1.21.11-lz4-empty"))
+
+
+def test_a_roof_of_barriers_is_not_the_surface(outside_data):
+    low, high = overview_box(br.open_world(outside_data / "worlds" / "derived-26.3-palettes"))
+    assert low[1] <= -1 <= high[1] < 94

@@ -17,6 +17,7 @@ from blockray.world.world import World
 MAX_SCENE_CELLS = 1 << 26
 SAVE_VIEW_WIDTH = 128
 _MUTED = 0.72  # so that hay and sand are not taken for heat
+_INVISIBLE = "minecraft:barrier", "minecraft:light", "minecraft:structure_void"
 _SOIL = 6  # layers shown below a landscape's lowest ground
 
 Coordinates = NDArray[np.int64]
@@ -128,16 +129,24 @@ def overview_box(world: World) -> Box:
 def _surface(world: World, chunk_x: int, chunk_z: int) -> Box | None:
     bottom, top = world.height or (0, 255)
     x, z = 16 * chunk_x, 16 * chunk_z
-    if not world.ids_in((x, bottom, z), (x + 15, top, z + 15)).any():
+    if not _visible(world, world.ids_in((x, bottom, z), (x + 15, top, z + 15))).any():
         return None
     x, z = x - SAVE_VIEW_WIDTH // 2, z - SAVE_VIEW_WIDTH // 2
     far_x, far_z = x + SAVE_VIEW_WIDTH - 1, z + SAVE_VIEW_WIDTH - 1
     ids = world.ids_in((x, bottom, z), (far_x, top, far_z))
-    states = world.palette.states
-    ground = np.array([is_block(each) and len(each.outline) > 0 for each in states])[ids]
+    visible = _visible(world, ids)
+    highest = bottom + int(np.flatnonzero(visible.any(axis=(0, 2)))[-1])
+    ground = visible & np.array([len(each.outline) > 0 for each in world.palette.states])[ids]
     heights = (top - ground[:, ::-1].argmax(axis=1))[ground.any(axis=1)]
     lowest = int(np.percentile(heights, 2)) - _SOIL if len(heights) else bottom
-    return (x, max(lowest, bottom), z), (far_x, top, far_z)
+    return (x, max(lowest, bottom), z), (far_x, highest, far_z)
+
+
+def _visible(world: World, ids: NDArray[np.uint16]) -> NDArray[np.bool_]:
+    """Where a player would see something. Maps often have a roof of barriers."""
+    shows = [is_block(each) and each.name not in _INVISIBLE for each in world.palette.states]
+    visible: NDArray[np.bool_] = np.array(shows)[ids]
+    return visible
 
 
 def box_in_reach(world: World, point: Point, reach: float) -> Box:
