@@ -26,6 +26,7 @@ _EXPORTS = {
     "blockray.studies.patch": ("patch",),
     "blockray.studies.plan": ("plan",),
     "blockray.studies.sweep": ("Sweep",),
+    "blockray.studies.trials": ("trials",),
     "blockray.models.opening": ("open_model",),
     "blockray.models.splitting": ("split",),
     "blockray.models.fitting": ("fit_boxes",),

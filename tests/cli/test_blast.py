@@ -102,10 +102,10 @@ def test_two_versions_are_compared(cli, tmp_path):
     world = br.World("1.15.2")
     world.fill((2, 0, -1), (4, 1, 1), "piston")
     world.entities.append(br.Entity("pig", (-2.5, 0, 0.5)))
-    world.save(tmp_path / "pistons.schem")
+    world.save(tmp_path / "pistons.litematic")
     command = (
         "blast",
-        tmp_path / "pistons.schem",
+        tmp_path / "pistons.litematic",
         "--tnt",
         0,
         0,

@@ -4,13 +4,15 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
 from contextlib import ExitStack
 
 import numpy as np
 import pytest
 
 import blockray as br
-from blockray.studies.tasks import WorldPart
+from blockray.studies.tasks import Runner, WorldPart, stop_if_abandoned
+from tests.studies.test_trials import pile
 
 
 @pytest.fixture(scope="module")
@@ -20,13 +22,6 @@ def terrain():
     solid = np.arange(8)[None, :, None] < heights
     ids = solid * random.choice([1, 1, 1, 2, 2, 3, 4], solid.shape)
     return br.World.from_array(ids, ["air", "dirt", "stone", "chest", "oak_log"], mc="1.21.4")
-
-
-def pile():
-    world = br.World("1.21.4")
-    world.fill((-15, 56, -15), (15, 63, 15), "dirt")
-    world.fill((0, 64, 0), (2, 64, 1), "tnt")
-    return world
 
 
 def run_audit(world, **how):
@@ -55,7 +50,12 @@ def run_plan(world, **how):
     return result, result.partial
 
 
-STUDIES = [run_audit, run_check, run_plan]
+def run_trials(_, **how):
+    result = br.trials(pile(), 70, ignite=(0, 64, 0), seed=4, **how)
+    return result.cells.tolist(), result.chance.tolist(), result.destroyed.tolist()
+
+
+STUDIES = [run_audit, run_check, run_plan, run_trials]
 
 
 @pytest.fixture(scope="module")
@@ -160,3 +160,22 @@ def test_a_task_carries_only_its_part_of_the_world(terrain):
     sent = pickle.dumps(WorldPart(terrain, box))
     assert len(sent) < len(pickle.dumps(terrain)) / 20
     assert np.array_equal(pickle.loads(sent).world.ids_in(*box), terrain.ids_in(*box))
+
+
+def test_running_tasks_are_told_to_stop():
+    started, ended = threading.Event(), threading.Event()
+
+    def endless():
+        started.set()
+        try:
+            while True:
+                stop_if_abandoned()
+        finally:
+            ended.set()
+
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(br.Interrupted):
+        Runner(jobs=2).run([started.wait, endless], 2, interrupt, bool)
+    assert ended.wait(30)

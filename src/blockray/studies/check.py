@@ -18,7 +18,7 @@ from blockray.errors import InputError
 from blockray.game.states import BlockState
 from blockray.studies.selection import Selection
 from blockray.studies.sweep import Sweep
-from blockray.studies.tasks import Progress, Runner, WorldPart
+from blockray.studies.tasks import Progress, Runner, WorldPart, stop_if_abandoned
 from blockray.world.coordinates import Box, Cell, ChunkPosition, Point, as_number, enclosing, padded
 from blockray.world.palette import is_block
 from blockray.world.world import World
@@ -165,6 +165,7 @@ def _try_positions(
 ) -> _Findings:
     findings = _Findings(index)
     for position in positions:
+        stop_if_abandoned()
         moved = charge.moved_to(position)
         present = odds(full.world, moved, hooks=hooks)
         gone = present if emptied is None else odds(emptied.world, moved, hooks=hooks)

@@ -23,7 +23,7 @@ from blockray.jit import kernel
 from blockray.studies.audit import Audit, run_audit
 from blockray.studies.cover import cheapest_cover
 from blockray.studies.siege import Siege, Tile
-from blockray.studies.tasks import Progress, Runner
+from blockray.studies.tasks import Progress, Runner, stop_if_abandoned
 from blockray.world.coordinates import Cell, Point, as_box
 from blockray.world.world import World
 
@@ -167,6 +167,7 @@ def _routes_from(tile: Tile, at_risk: NDArray[np.int64]) -> dict[bytes, Point]:
     ends = np.empty(len(game_steps()), np.int64)
     routes: dict[bytes, Point] = {}
     for x, y, z in places.tolist() if len(targets) else ():
+        stop_if_abandoned()
         charge = tile.threat.moved_to((x, y, z))
         if np.linalg.norm(targets + 0.5 - charge.centre, axis=1).min() <= far:
             setting = Setting(world, charge)

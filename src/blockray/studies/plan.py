@@ -18,7 +18,7 @@ from blockray.errors import InputError, LimitError
 from blockray.game.java_random import JavaRandom, seeded_state
 from blockray.game.states import BlockState
 from blockray.studies.selection import Selection
-from blockray.studies.tasks import Progress, Runner, WorldPart, trial_seed
+from blockray.studies.tasks import Progress, Runner, WorldPart, stop_if_abandoned, trial_seed
 from blockray.studies.worst_case import within_reach
 from blockray.world.coordinates import Cell, ChunkPosition, as_box, as_cell, as_whole
 from blockray.world.palette import is_block
@@ -160,6 +160,7 @@ def fired(
     after, rng = dug.copy(), JavaRandom(seed)
     destroyed, unknown = [], set()
     for feet in np.add(tunnels.charges, (0.5, 0, 0.5)):
+        stop_if_abandoned()
         shot = explode(after, source.moved_to(feet), rng=rng, entities=())
         unknown.update(shot.unknown_chunks)
         destroyed.append(shot.destroyed)

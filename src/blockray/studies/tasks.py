@@ -1,8 +1,9 @@
 """Running a study's tasks on any executor, so that the answer does not depend on which."""
 
+import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
@@ -22,6 +23,7 @@ _AHEAD_ELSEWHERE = 256
 _Result = TypeVar("_Result")
 _Answer = TypeVar("_Answer")
 Progress = Callable[[int, int], None]
+_worker = threading.local()
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,10 @@ class Runner:
 
     def _results(self, tasks: Iterator[Callable[[], _Result]]) -> Generator[_Result, None, None]:
         jobs = self.jobs or usable_cores()
-        executor = self.executor or ThreadPoolExecutor(jobs)
+        abandoned = threading.Event()
+        executor = self.executor or ThreadPoolExecutor(
+            jobs, initializer=setattr, initargs=(_worker, "abandoned", abandoned)
+        )
         ahead = _AHEAD_ELSEWHERE if self.executor else _AHEAD_PER_THREAD * jobs
         pending: deque[Future[_Result]] = deque()
         try:
@@ -74,10 +79,18 @@ class Runner:
                 yield pending[0].result()
                 pending.popleft()
         finally:
+            abandoned.set()
             for future in pending:
                 future.cancel()
             if not self.executor:
                 executor.shutdown(wait=False)
+
+
+def stop_if_abandoned(*_progress: int) -> None:
+    """For long tasks to call now and then, since Python waits for its threads before it exits."""
+    abandoned = getattr(_worker, "abandoned", None)
+    if abandoned is not None and abandoned.is_set():
+        raise CancelledError
 
 
 def trial_seed(seed: int, trial: int) -> int:
