@@ -71,12 +71,16 @@ def against_trimesh(name, models):
     times = best_times(
         {
             "ours": lambda: [br.split(model) for model in models],
+            "read": lambda: [list(br.split(model).values()) for model in models],
             "trimesh": lambda: [slice_with_trimesh(model.mesh) for model in models],
         },
-        rounds=4,
+        rounds=7,
     )
     detail = f"{name}: {times['ours'] * 1e3:.1f} ms against {times['trimesh'] * 1e3:.0f} ms"
-    return Figure("times trimesh", times["trimesh"] / times["ours"], at_least=50, detail=detail)
+    return [
+        Figure("times trimesh", times["trimesh"] / times["ours"], at_least=50, detail=detail),
+        Figure("  with a view taken of every piece", times["trimesh"] / times["read"]),
+    ]
 
 
 def scaling(small):
@@ -135,7 +139,7 @@ def main():
     warnings.simplefilter("ignore", br.BlockrayWarning)
     name, models = real_models(options.ie)
     small = torus(400, 250)
-    figures = [against_trimesh(name, models), scaling(small)]
+    figures = [*against_trimesh(name, models), scaling(small)]
     figures += against_bms(small, options.bms) if options.bms else []
     figures += on_ie_models(models) if options.ie else []
     report("Models", figures)

@@ -157,6 +157,11 @@ def test_geometry_stands_on_the_middle_of_the_floor_with_javas_sides(read):
     np.testing.assert_allclose(moments(mesh), moments(java), atol=1e-12)
 
 
+def test_geometry_finds_the_texture_of_its_name_whatever_the_suffixs_case(read, tmp_path):
+    write(tmp_path, {"a.png": None})
+    assert read("a.GEO.JSON", geometry(BONES)).materials[0].image.startswith(b"\x89PNG")
+
+
 def test_a_poly_mesh(read):
     polygons = {
         "positions": [[0, 0, 0], [16, 0, 0], [0, 16, 0]],

@@ -1,7 +1,7 @@
 """One model, cut into a piece for each block."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from numbers import Real
@@ -30,6 +30,26 @@ MAX_OVERHANG = 0.5
 MAX_STRUCTURE_VOLUME = 1 << 24
 
 
+class _Runs(Mapping[Cell, Mesh]):
+    """Each cell's run of one mesh, as a view that is made when it is asked for."""
+
+    def __init__(self, mesh: Mesh, cells: list[Cell], ends: list[int]) -> None:
+        self._mesh = mesh
+        self._runs = dict(zip(cells, map(slice, [0, *ends], ends), strict=True))
+
+    def __getitem__(self, cell: Cell) -> Mesh:
+        return self._mesh.take(self._runs[cell])
+
+    def __contains__(self, cell: object) -> bool:
+        return cell in self._runs
+
+    def __iter__(self) -> Iterator[Cell]:
+        return iter(self._runs)
+
+    def __len__(self) -> int:
+        return len(self._runs)
+
+
 class Pieces(ByCell[Mesh]):
     """Each cell's piece, in that cell's coordinates, turned as the model's variant is."""
 
@@ -44,9 +64,7 @@ class Pieces(ByCell[Mesh]):
             self.whole = turn_mesh(model.mesh, turn)
             self.listed = None if listed is None else listed @ turn.T
         self._mesh = mesh
-        bounds = [0, *ends.tolist()]
-        filled = zip(as_cells(cells), map(mesh.take, map(slice, bounds, bounds[1:])), strict=True)
-        super().__init__(dict(filled), mesh.take(slice(0)))
+        super().__init__(_Runs(mesh, as_cells(cells), ends.tolist()), mesh.take(slice(0)))
 
     def __repr__(self) -> str:
         return f"Pieces({self.model.name}, cells={len(self)}, quads={self.quad_count})"

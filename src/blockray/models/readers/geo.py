@@ -123,7 +123,7 @@ def _polygons(mesh: Node, size: tuple[float, float]) -> list[tuple[Floats, Float
 def _material(location: Location, assets: Assets) -> Material:
     """The file names no texture. GeckoLib mods keep one of the same name, under `textures`."""
     path = Path(location.name if not isinstance(location, Path) else location.absolute())
-    name = path.name.removesuffix(".json").removesuffix(".geo")
+    name = re.sub(r"(\.geo)?\.json$", "", path.name, flags=re.IGNORECASE)
     place = re.search(r"assets/([^/]+)/(?:geo|geckolib/models)/(.*?)[^/]*$", path.as_posix())
     if place and assets.find(texture := f"{place[1]}:{place[2]}{name}", "textures", ".png"):
         return assets.with_texture(Material(name), texture)
