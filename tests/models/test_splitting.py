@@ -3,12 +3,12 @@ import itertools
 import numpy as np
 import pytest
 import trimesh
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import blockray as br
 from blockray.models.cells import in_ie_order
-from blockray.models.clipping import EPSILON, UV_TOLERANCE
+from blockray.models.clipping import EPSILON, UV_TOLERANCE, WARP_TOLERANCE
 from blockray.models.mesh import Material, Mesh
 from blockray.models.model import Model
 from blockray.models.readers.polygons import MeshBuilder
@@ -69,6 +69,7 @@ def test_warped_quads_with_any_uvs_are_cut_as_the_triangles_that_are_drawn(seed)
 
 
 @given(seeds)
+@example(563)  # one triangle is a tilted sliver
 @settings(max_examples=300)
 def test_corners_near_boundaries_give_no_spikes_and_no_overlap(seed):
     rng = np.random.default_rng(seed)
@@ -81,7 +82,9 @@ def test_corners_near_boundaries_give_no_spikes_and_no_overlap(seed):
     model = model_of([quad], [quad[:, :2] / 3])
     if model.mesh.area > 1e-9:
         pieces = br.split(model)
-        assert pieces.area == pytest.approx(model.mesh.area, rel=1e-7, abs=1e-8)
+        # A quad that is warped by less than the tolerance is flattened where it is cut.
+        slack = 1e-9 if seed % 5 == 0 else WARP_TOLERANCE
+        assert pieces.area == pytest.approx(model.mesh.area, rel=0, abs=slack)
         assert max(np.abs(p.quads - 0.5).max() for p in pieces.values()) <= 0.5 + EPSILON * 1.001
 
 
