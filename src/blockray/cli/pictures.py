@@ -1,4 +1,4 @@
-"""The options that show a study's result as a picture."""
+"""The options that show a study's result as a picture, or in a browser."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from blockray import files
 from blockray.cli import output
 from blockray.cli.options import Force, Png
+from blockray.cli.viewing import ViewOptions, present
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -15,16 +16,13 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class PictureOptions:
+class PictureOptions(ViewOptions):
     png: Png = None
     force: Force = False
 
-    @property
-    def wanted(self) -> bool:
-        return self.png is not None
-
-    def check(self) -> None:
-        """Refuse a path before any work is spent."""
+    def check_paths(self) -> None:
+        """Refuse what cannot work, before any time is spent on the result."""
+        self.check(force=self.force)
         if self.png is not None:
             files.check_writable(self.png, force=self.force)
 
@@ -39,3 +37,7 @@ class PictureOptions:
             image = picture() if picture else sketch_picture(sketch())
             save_png(image, self.png, force=self.force)
             output.note(f"Wrote {self.png}")
+        if self.wanted:
+            from blockray.view.browser.findings import findings_of
+
+            present(self, findings_of(sketch()).show, force=self.force)

@@ -31,6 +31,11 @@ class Sketch:
     marker_key: str = ""
 
     @property
+    def legend(self) -> list[Key]:
+        scale = [heat_key(*self.scale)] if len(self.cells) else []
+        return scale + [Key(self.marker_key, [WHITE], marker=True)] * bool(self.markers)
+
+    @property
     def box(self) -> Box:
         """What is worth showing."""
         points = np.vstack([self.cells, self.focus, *(point for point, _ in self.markers)])
@@ -50,6 +55,4 @@ def sketch_picture(sketch: Sketch) -> Image.Image:
     for panel in panels:
         for point, label in sketch.markers:
             panel.marker(point, label=label)
-    legend = [heat_key(*sketch.scale)] * bool(len(sketch.cells))
-    legend += [Key(sketch.marker_key, [WHITE], marker=True)] * bool(sketch.markers)
-    return page(panels, sketch.title, sketch.subtitle, legend)
+    return page(panels, sketch.title, sketch.subtitle, sketch.legend)

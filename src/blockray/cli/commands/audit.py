@@ -57,7 +57,7 @@ def command(
     from blockray.studies.audit import audit
     from blockray.studies.patch import Patch, patch
 
-    pictures.check()
+    pictures.check_paths()
     if fix is not None:
         check_output(fix, force=pictures.force)
     corners = None if box is None else parse_box(box, "--box")

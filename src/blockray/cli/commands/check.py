@@ -43,7 +43,7 @@ def command(
 
     Give a charge several times for several, and a coordinate such as 3.2..3.6 for a range.
     """
-    pictures.check()
+    pictures.check_paths()
     seconds = None if every is None else _seconds(every)
     sweeps = [_sweep(charges, *placement, spacing) for placement in charges.placements()]
 

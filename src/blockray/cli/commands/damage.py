@@ -83,9 +83,9 @@ def command(
     json: Json = False,
 ) -> None:
     """What an explosion does to a player or mob: each step from exposure to hearts lost."""
-    if not everywhere and (out or pictures.wanted):
+    if not everywhere and (out or pictures.png or pictures.wanted):
         raise InputError("files and pictures show the map; add --map")
-    pictures.check()
+    pictures.check_paths()
     if out is not None:
         if out.suffix.lower() != ".csv":
             raise InputError(f"{out}: the map is written as .csv")

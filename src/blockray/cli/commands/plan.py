@@ -40,7 +40,7 @@ def command(
     from blockray.cli import plan_report
     from blockray.studies.plan import plan
 
-    pictures.check()
+    pictures.check_paths()
     ends, spacings = (parse_cell(start, "--from"), parse_cell(end, "--to")), _spacings(spacing)
     world = rules.set_on(world_options.open())
     study = partial(

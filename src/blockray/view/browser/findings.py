@@ -11,8 +11,10 @@ from blockray.view.browser.layers import add_layer_slider, set_scene
 from blockray.view.browser.regions import region_for
 from blockray.view.browser.stage import Stage
 from blockray.view.colours import Rgb
+from blockray.view.heat_map import heat_colours
 from blockray.view.picture import WHITE, Key
-from blockray.world.coordinates import Box, Point
+from blockray.view.sketch import Sketch
+from blockray.world.coordinates import Box, Point, cell_of
 from blockray.world.world import World
 
 _MOST_LABELS = 60
@@ -51,3 +53,17 @@ class Findings:
         for number, marker in enumerate(labelled[:_MOST_LABELS]):
             stage.label(f"/labels/{number}", marker.label, np.add(marker.at, (0, 0.4, 0)))
         stage.note("findings").show(*self.lines, markup.legend(self.legend))
+
+
+def findings_of(sketch: Sketch) -> Findings:
+    return Findings(
+        sketch.world,
+        sketch.title,
+        sketch.cells,
+        heat_colours(sketch.values),
+        sketch.legend,
+        [Marker(at, label=label) for at, label in sketch.markers],
+        [sketch.subtitle],
+        sketch.box,
+        layer=cell_of(sketch.focus)[1] + 1,
+    )
