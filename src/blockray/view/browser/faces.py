@@ -92,12 +92,16 @@ class FaceTable:
     ) -> Faces:
         """The unhidden faces of cells [x, y, z] that have a border of one, which is not drawn."""
         cover = self.cover.take(keys) if cover is None else cover
-        within = (slice(1, -1),) * 3
-        own = np.where(cover[within] > 0, cover[within], np.int16(OPAQUE))
-        sides = np.zeros(keys.shape, np.uint8)
-        for face, normal in enumerate(NORMALS):
-            beside = cover[tuple(slice(1 + step, step - 1 or None) for step in normal)]
-            sides[within] |= ((beside != OPAQUE) & (beside != own)).view(np.uint8) << face
+        # Neighbours are found by shifting the flattened cells, which is far quicker than in 3-D.
+        flat, steps = cover.ravel(), NORMALS @ (keys[0].size, keys.shape[2], 1)
+        start, stop = steps.max(), flat.size - steps.max()
+        sides, is_open, own = np.zeros(keys.shape, np.uint8), flat != OPAQUE, flat[start:stop]
+        own = own - (own == 0)  # no cover at all must not match a neighbour's none
+        for face, step in enumerate(steps.tolist()):
+            beside = slice(start + step, stop + step)
+            shows = is_open[beside] & (flat[beside] != own)
+            sides.ravel()[start:stop] += shows.view(np.uint8) * np.uint8(1 << face)
+        sides[:, [0, -1]] = sides[:, :, [0, -1]] = 0
         chosen = (sides != 0) & (keys != 0)
         places = np.flatnonzero(chosen if only is None else chosen & only)
 

@@ -94,7 +94,7 @@ class Workbench:
         def then_odds(change: Callable[[], None]) -> Callable[[], None]:
             return partial(self._change_charge, change)
 
-        stage.on_click(self._click)
+        stage.on_click(self.click)
         stage.on_change(then_odds(charges.change_source), charges.source)
         stage.on_change(then_odds(charges.read_controls), charges.power, charges.position)
         stage.on_change(self._detonate, detonate)
@@ -124,7 +124,7 @@ class Workbench:
         self._update_probes()
         self._player.load(run)
 
-    def _click(self, start: Floats, way: Floats, shift: bool) -> None:
+    def click(self, start: Floats, way: Floats, shift: bool) -> None:
         probe = self._probes.get(self._tool.value)
         pick = self._terrain.pick(start, way, probe.shapes if probe else "collision")
         if pick and probe:

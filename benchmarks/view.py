@@ -1,0 +1,96 @@
+"""Opening real terrain in the browser view beside decoding it, and a click in scenes of two sizes.
+
+The argument is a save with at least 12 × 12 finished chunks around x = 0, z = 0. What is timed is
+our side: up to when the scene is encoded and waits for a browser.
+"""
+
+import argparse
+from contextlib import closing
+
+import numpy as np
+
+import blockray as br
+from benchmarks.harness import Figure, best_times, report
+from blockray.view.browser.server import LOOPBACK, listening_server
+from blockray.view.browser.stage import Stage
+from blockray.view.browser.workbench import Workbench
+
+SIDE = 12  # chunks
+
+
+def box_of(world, chunks):
+    (bottom, top), half = world.height, 8 * chunks
+    return (-half, bottom, -half), (half - 1, top, half - 1)
+
+
+def decode(save):
+    world = br.open_world(save)
+    side = range(-SIDE // 2, SIDE // 2)
+    chunks = [world.source.sections((x, z), world.palette) for x in side for z in side]
+    assert None not in chunks, "some of the chunks are absent or unfinished"
+
+
+def opened(save, chunks):
+    world, stage = br.open_world(save), Stage(listening_server(LOOPBACK, 0)[0], live=True)
+    return stage, Workbench(stage, world, "terrain", box_of(world, chunks))
+
+
+def opening(save):
+    times = best_times(
+        {"decode": lambda: decode(save), "open": lambda: opened(save, SIDE)[0].close()}, rounds=5
+    )
+    allowed = 3 * times["decode"] + 1
+    detail = f"{times['open']:.2f} s; decoding takes {times['decode']:.2f} s"
+    return Figure(
+        "144 chunks: time / (3 × decoding + 1 s)", times["open"] / allowed, at_most=1, detail=detail
+    )
+
+
+def sent_by(stage, action):
+    """Bytes of meshes."""
+    buffer = stage.server._websock_server._broadcast_buffer
+    before = set(buffer.message_from_id)
+    action()
+    new = [message for key, message in buffer.message_from_id.items() if key not in before]
+    return sum(len(getattr(getattr(each, "props", None), "glb_data", "")) for each in new)
+
+
+def clicking(save):
+    def clicks(stage, bench):
+        for x in (-5.5, 0.5, 6.5, 3.5):
+            stage.run(
+                lambda x=x: bench.click(np.array([x, 400, 0.5]), np.array([0, -1.0, 0]), False)
+            )
+
+    scenes = {"small": opened(save, 4), "large": opened(save, SIDE)}
+    with closing(scenes["small"][0]), closing(scenes["large"][0]):
+        runs = {name: lambda scene=scene: clicks(*scene) for name, scene in scenes.items()}
+        times = best_times(runs, rounds=15)
+        sent = {name: sent_by(scenes[name][0], run) for name, run in runs.items()}
+    took = f"{250 * times['large']:.1f} ms against {250 * times['small']:.1f} ms"
+    size = f"{sent['large']:,} against {sent['small']:,}"
+    return [
+        Figure(
+            "a click: time, 144 chunks / 16",
+            times["large"] / times["small"],
+            at_most=1.2,
+            detail=took,
+        ),
+        Figure(
+            "a click: bytes, 144 chunks / 16",
+            sent["large"] / sent["small"],
+            at_most=1.2,
+            detail=size,
+        ),
+    ]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("save")
+    save = parser.parse_args().save
+    report("The browser view", [opening(save), *clicking(save)])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,172 @@
+"""The pages as a user meets them."""
+
+import base64
+import io
+import json
+import re
+import threading
+import time
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
+
+import numpy as np
+import viser
+from PIL import Image
+from playwright.sync_api import expect
+
+import blockray as br
+from blockray.view.browser.model_page import ModelPage
+from blockray.view.browser.server import LOOPBACK
+from blockray.view.browser.workbench import Workbench
+from blockray.view.colours import look_of
+from blockray.view.figures import amount, percent
+from blockray.view.heat_map import CERTAIN
+from blockray.world.demo import demo_world
+from tests.view.browser.conftest import PATIENCE
+
+OVEN = Path(__file__).parents[3] / "examples/oven/assets/example/blockstates/oven.json"
+HOSTILE = "<img src=x onerror=alert(1)> **b** {1+1} &amp;"
+_READ_CANVAS = "document.querySelector('canvas[data-engine]')?.toDataURL()"
+
+
+def eventually(check):
+    deadline = time.monotonic() + PATIENCE / 1000
+    while not (result := check()):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    return result
+
+
+def share_of(page, colour, within=12):
+    """Of the canvas, in this colour."""
+    if not (url := page.evaluate(_READ_CANVAS)):
+        return 0
+    image = Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))).convert("RGB")
+    return (np.abs(np.array(image, int) - colour).max(axis=2) <= within).mean()
+
+
+def visit(page, url):
+    page.goto(url)
+    page.add_style_tag(content=".mantine-Notifications-root{display:none}")  # about software WebGL
+    expect(page.locator(".br-heading")).to_be_visible()
+
+
+def click_on(page, stage, point):
+    """Where the browser's own camera shows a point."""
+    (client,) = eventually(stage.server.get_clients).values()
+    canvas, camera = page.locator("canvas[data-engine]").bounding_box(), client.camera
+    eventually(
+        lambda: np.allclose(camera.position, stage.server.initial_camera.position, atol=0.01)
+    )
+    turn = viser.transforms.SO3(camera.wxyz).inverse()
+    x, y, z = turn @ (point - stage.origin - camera.position)
+    zoom = canvas["height"] / 2 / np.tan(camera.fov / 2) / z
+    middle = canvas["x"] + canvas["width"] / 2, canvas["y"] + canvas["height"] / 2
+    page.mouse.click(middle[0] + x * zoom, middle[1] + y * zoom)
+
+
+def choose(page, label, option):
+    page.get_by_label(label, exact=True).first.click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def slide(page, number, key):
+    page.get_by_role("slider").nth(number).press(key)
+
+
+def test_a_click_places_a_charge_with_the_engines_own_odds(page, served, tmp_path):
+    stage, url = served
+    world = br.World("26.1", height=None)
+    far = np.array([20_000_000, 60, -20_000_000])  # where 32-bit floats are two blocks apart
+    world.fill(far, np.add(far, (15, 3, 15)), "dirt")
+    world.fill(np.add(far, (0, 4, 0)), np.add(far, (15, 4, 15)), "sand")
+    feet = np.add(far, (8.5, 5, 9.5))
+    odds = br.odds(world, br.Charge.of("tnt", feet))
+    shot = br.explode(world, odds.charge, seed=1)
+    sand, dirt = (look_of(br.block(name)).top for name in ("sand", "dirt"))
+    Workbench(stage, world.copy(), HOSTILE, world.bounds)
+
+    visit(page, url)
+    expect(page.locator(".br-heading h1")).to_have_text(HOSTILE)
+    eventually(lambda: share_of(page, sand) > 0.05)  # so no tone curve has washed it out
+    assert share_of(page, CERTAIN) == 0
+    click_on(page, stage, feet)
+    note = page.locator(".br-blast")
+    expect(note).to_contain_text(f"{odds.certain.sum()} certain")
+    expect(note).to_contain_text(f"{amount(odds.chance.sum())} lost on average")
+    losses = [[name.removeprefix("minecraft:"), amount(n)] for name, n in odds.losses.items()]
+    assert note.locator("td").all_inner_texts() == [cell for row in losses for cell in row]
+    eventually(lambda: share_of(page, CERTAIN) > 0.005)
+
+    choose(page, "Click to", "inspect a block")
+    expect(page.locator(".br-block")).to_be_visible()
+    click_on(page, stage, np.add(feet, (3, 0, 1)))
+    chance = odds[np.add(far, (11, 4, 10))]
+    assert 0 < chance < 1
+    expect(page.locator(".br-block")).to_contain_text(f"chance to break{percent(chance)}")
+
+    page.get_by_role("button", name="Detonate").click()
+    expect(note).to_contain_text(f"{len(shot.destroyed)} blocks destroyed")
+    with page.expect_download() as download:
+        page.get_by_role("button", name=".litematic").click()
+    download.value.save_as(saved := tmp_path / download.value.suggested_filename)
+    shot.apply()
+    assert np.array_equal(*(w.ids_in(*world.bounds) > 0 for w in (br.open_world(saved), world)))
+
+    slide(page, 0, "Home")
+    eventually(lambda: share_of(page, sand) < 0.001 and share_of(page, dirt) > 0.02)
+
+
+def test_a_model_opens_and_its_sliders_move(page, served):
+    stage, url = served
+    first = br.open_model(OVEN)
+
+    def pieces_of(variant):
+        return br.split(br.open_model(OVEN, variant=variant))
+
+    ModelPage(stage, "oven", first.variants, pieces_of)
+    visit(page, url)
+    note, bricks = page.locator(".br-model"), (130, 65, 50)
+    expect(note).to_contain_text(f"cells{len(br.split(first).cells)}")
+    eventually(lambda: share_of(page, bricks, within=25) > 0.02)
+
+    slide(page, 1, "Home")
+    boxes = sum(map(len, br.fit_boxes(first, 1).values()))
+    expect(note).to_contain_text(f"{boxes} boxes, at most 1 in one cell")
+    before = page.evaluate(_READ_CANVAS)
+    slide(page, 0, "End")
+    piece = stage.server.scene._handle_from_node_name["/pieces/1_0_1"]
+    eventually(lambda: np.array_equal(piece.position + stage.origin, (3, 0, 3)))
+    eventually(lambda: page.evaluate(_READ_CANVAS) != before)
+
+
+def test_an_exported_page_works_offline_with_its_legend(page, cli, tmp_path):
+    file, path = tmp_path / "a&amp;b **c** é.litematic", tmp_path / "blast.html"
+    demo_world().save(file)
+    run = cli("blast", file, "--tnt", 12, 5, 18, "--html", path, "--json")
+    assert run.status == 0
+    page.context.set_offline(True)
+    visit(page, path.as_uri())
+    assert page.title() == file.name
+    expect(page.locator(".br-heading h1")).to_have_text(file.name)
+    expect(page.locator(".legend")).to_have_text(re.compile("barely.*certain"))
+    expect(page.locator(".br-blast")).to_contain_text(f"{json.loads(run.out)['certain']} certain")
+    eventually(lambda: share_of(page, CERTAIN) > 0.001)
+
+
+def test_a_page_from_another_origin_cannot_connect(page, served, tmp_path):
+    _, url = served
+    connect = """([url, protocol]) => new Promise(done => {
+        const socket = new WebSocket(url, protocol);
+        socket.onopen = () => done(true);
+        socket.onerror = () => done(false);
+    })"""
+    arguments = [url.replace("http", "ws"), f"viser-v{viser.__version__}"]
+    with HTTPServer((LOOPBACK, 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as other:
+        other.timeout = PATIENCE / 1000
+        threading.Thread(target=other.handle_request, daemon=True).start()
+        page.goto(f"http://{LOOPBACK}:{other.server_port}")
+        assert not page.evaluate(connect, arguments)
+    page.goto(url, wait_until="commit")
+    assert page.evaluate(connect, arguments)
