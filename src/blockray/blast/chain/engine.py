@@ -29,7 +29,7 @@ from blockray.blast.chain.state import (
     law_of,
 )
 from blockray.blast.chain.terrain import Terrain
-from blockray.blast.chain.traits import is_replaceable
+from blockray.blast.chain.traits import is_replaceable, is_tnt
 from blockray.blast.exposure import impact_rules
 from blockray.game.states import BlockState
 from blockray.jit import with_fixed_types
@@ -102,8 +102,8 @@ class Engine:
 
     def bring_in(self, wave: Wave) -> None:
         """A block that a blast has lit or broken meanwhile is passed over."""
-        clock, states = self.clock, self._world.palette.states
-        lit = [cell for cell in wave.lit if states[self.terrain[cell]].name == "minecraft:tnt"]
+        clock = self.clock
+        lit = [cell for cell in wave.lit if is_tnt(self._state(cell))]
         first, given = int(clock["bodies"]), len(wave.bodies)
         count = given + len(lit)
         self._make_room(

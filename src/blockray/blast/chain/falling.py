@@ -10,6 +10,7 @@ from blockray.blast.chain.state import (
     DONE,
     EXPIRED,
     EXPLODED,
+    FELL_OUT,
     FIZZLED,
     IN_UNKNOWN_CHUNK,
     LANDED,
@@ -88,6 +89,8 @@ def tick_block(scene: Scene, law: Record, clock: Record, body: Record) -> int:
         _LIFE if scene.medium.bottom < cell[1] <= scene.medium.top + 1 else _LIFE_OUTSIDE
     ):
         body["outcome"] = EXPIRED
+    elif at[1] < clock["void"] and cell[1] > scene.medium.bottom:  # with no build height
+        body["outcome"] = FELL_OUT
     return DONE
 
 

@@ -161,6 +161,16 @@ class Chain:
         return tuple(_flight(index, self._bodies[index]) for index in others)
 
     @cached_property
+    def outside(self) -> list[int]:
+        """The entities that ended clear of a schematic's bounds, where its surround was assumed."""
+        world = self.before
+        if world.file is None or world.bounds is None:
+            return []
+        low, high = np.array(world.bounds)
+        at = self._bodies["at"]
+        return np.flatnonzero(((at < low - 1) | (at > high + 2)).any(axis=1)).tolist()
+
+    @cached_property
     def world(self) -> World:
         """The world afterwards, with the entities that were still moving in place of the rest."""
         world = self.before.copy()

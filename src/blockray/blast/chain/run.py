@@ -27,11 +27,10 @@ Later = Mapping[int, Iterable[Entity | Iterable[int]]]
 
 _VOID_DEPTH = 64
 _LIMITS = {
-    "ticks": f"{MAX_TICKS:,} ticks",
-    "entities": f"{MAX_ENTITIES:,} entities",
-    "paths": f"{MAX_RECORDS:,} path points; do without paths to go further",
-    "pushes": f"{MAX_RECORDS:,} recorded pushes; do without them to go further",
-    "changes": f"{MAX_RECORDS:,} changed blocks",
+    "entities": f"the limit of {MAX_ENTITIES:,} entities",
+    "paths": f"the limit of {MAX_RECORDS:,} path points; do without paths to go further",
+    "pushes": f"the limit of {MAX_RECORDS:,} recorded pushes; do without them to go further",
+    "changes": f"the limit of {MAX_RECORDS:,} changed blocks",
 }
 
 
@@ -55,8 +54,14 @@ def chain(
     setup = Setup(world, ignite=ignite, entities=entities, later=later, ticks=ticks)
     result = setup.run(seed, paths=paths, pushes=pushes, progress=progress)
     if result.stopped and (result.stopped != "ticks" or ticks is None):
-        warn(f"the run stopped in tick {result.ticks:,}, at the limit of {_LIMITS[result.stopped]}")
+        warn(limit_notice(result))
     return result
+
+
+def limit_notice(run: Chain) -> str:
+    """For a run that was `stopped`."""
+    limit = "its limit on ticks" if run.stopped == "ticks" else _LIMITS[str(run.stopped)]
+    return f"the run stopped unfinished in tick {run.ticks:,}, at {limit}"
 
 
 class Setup:
@@ -95,6 +100,10 @@ class Setup:
             raise InputError(
                 "nothing starts the chain: there is no primed TNT, falling block or ender pearl; "
                 "light a block with --ignite X Y Z (ignite=), or give an entity"
+            )
+        if (first := min(self._waves)) > self.ticks:
+            raise InputError(
+                f"the run would stop at tick {self.ticks}, before its start at {first}"
             )
         self._tnt_explodes = game_rules.with_defaults(world.game_rules)["tntExplodes"] or not (
             world.rules.blast.has_tnt_explodes_game_rule

@@ -10,6 +10,7 @@ import numpy as np
 
 from blockray.blast.chain.crowd import FULL_FUSE, TNT_POWER
 from blockray.blast.chain.state import BODY, FALLING, KINDS, MAX_SPEED, NONE, TNT, Records
+from blockray.blast.chain.traits import is_tnt
 from blockray.errors import InputError, LimitError
 from blockray.formats.legacy.numbers import from_number, id_of
 from blockray.game.entities import entity_size
@@ -150,12 +151,11 @@ def _falling_state(world: World, tags: Mapping[str, Any]) -> BlockState:
 
 
 def _check_is_tnt(world: World, cell: Cell) -> None:
-    if world[cell].name == "minecraft:tnt":
+    if is_tnt(world[cell]):
         return
     low, high = box_around(cell, _SEARCH)
     ids = world.ids_in(low, high)
-    is_tnt = np.array([state.name == "minecraft:tnt" for state in world.palette.states])
-    near = np.argwhere(is_tnt[ids]) + low
+    near = np.argwhere(world.palette.table(is_tnt, np.bool_)[ids]) + low
     remedy = "to start from primed TNT there, use --tnt (entities=)"
     if len(near):
         nearest = near[np.square(near - cell).sum(axis=1).argmin()]

@@ -1,0 +1,126 @@
+"""The options that start a chain."""
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from blockray.cli.options import parse_point
+from blockray.errors import InputError, unknown_name
+
+if TYPE_CHECKING:
+    from blockray.blast.chain.run import Setup
+    from blockray.world.coordinates import Cell
+    from blockray.world.entity import Entity
+    from blockray.world.world import World
+
+_SHORT_NAMES = {"pearl": "ender_pearl", "sand": "falling_block"}
+_SETTINGS = ("velocity", "fuse", "count", "tick", "block")
+_BEFORE_SETTING = re.compile(r"[:;,\s]+(?=[a-z_]+\s*=(?![^\[]*\]))")
+
+
+def _start(metavar: str, description: str) -> Any:
+    return typer.Option(metavar=metavar, help=description, rich_help_panel="Start")
+
+
+@dataclass
+class StartOptions:
+    ignite: Annotated[list[str] | None, _start("X Y Z", "Light this TNT block.")] = None
+    ignite_later: Annotated[
+        list[str] | None, _start("TICK X Y Z", "Light this TNT block after so many ticks.")
+    ] = None
+    tnt: Annotated[
+        list[str] | None,
+        _start("X Y Z", "Primed TNT's feet, at rest. An x or z typed as an integer gains 0.5."),
+    ] = None
+    entity: Annotated[
+        list[str] | None,
+        _start(
+            "NAME@X,Y,Z",
+            "A tnt, pearl or sand, then any of :velocity=X,Y,Z :fuse=N :count=N :tick=N "
+            ":block=NAME.",
+        ),
+    ] = None
+    file_entities: Annotated[
+        bool,
+        typer.Option(
+            "--file-entities/--no-file-entities",
+            help="Follow the file's own TNT, falling blocks and pearls.",
+            rich_help_panel="Start",
+        ),
+    ] = True
+    ticks: Annotated[int | None, _start("N", "Stop after this many ticks.")] = None
+
+    def setup(self, world: "World") -> "Setup":
+        from blockray.blast.chain.run import Setup
+        from blockray.blast.chain.starts import MAX_ENTITIES, own_entities, too_many
+        from blockray.world.entity import Entity
+
+        starts: list[tuple[int, Entity | Cell]] = []
+        for typed in self.tnt or ():
+            starts.append((0, Entity("tnt", parse_point(typed, "--tnt", feet=True))))
+        for typed in self.entity or ():
+            tick, entity, count = _parse_entity(typed)
+            if len(starts) + count > MAX_ENTITIES:
+                raise too_many()
+            starts += [(tick, entity)] * count
+        starts += [(0, _parse_cell(typed, "--ignite")) for typed in self.ignite or ()]
+        for typed in self.ignite_later or ():
+            when, _, cell = typed.replace(",", " ").strip().partition(" ")
+            tick = _whole(when, "the tick of --ignite-later")
+            starts.append((tick, _parse_cell(cell, "--ignite-later, after its tick,")))
+        later: dict[int, list[Entity | Cell]] = {}
+        for tick, start in starts:
+            later.setdefault(tick, []).append(start)
+        own = own_entities(world, [start for _, start in starts]) if self.file_entities else []
+        return Setup(world, entities=own, later=later, ticks=self.ticks)
+
+
+def _whole(typed: str, what: str) -> int:
+    try:
+        return int(typed)
+    except ValueError:
+        raise InputError(f"{what} must be a whole number, not {typed!r}") from None
+
+
+def _parse_cell(typed: str, option: str) -> "Cell":
+    from blockray.world.coordinates import cell_of
+
+    return cell_of(parse_point(typed, option))
+
+
+def _parse_entity(typed: str) -> "tuple[int, Entity, int]":
+    """Its tick, itself and its count, from such as "tnt@0,64,0:fuse=40:count=8"."""
+    from blockray.world.entity import Entity
+
+    name, found, rest = typed.strip().lower().partition("@")
+    if not found:
+        raise InputError(f"--entity takes NAME@X,Y,Z, such as tnt@0,64,0:fuse=40, not {typed!r}")
+    position, *parts = _BEFORE_SETTING.split(rest)
+    settings: dict[str, str] = {}
+    for key, _, value in (map(str.strip, part.partition("=")) for part in parts):
+        if key not in _SETTINGS:
+            raise unknown_name("setting of --entity", key, _SETTINGS)
+        if key in settings:
+            raise InputError(f"--entity {typed}: {key} is given twice")
+        settings[key] = value
+    numbers = {
+        key: _whole(settings[key], f"the {key} of --entity")
+        for key in ("fuse", "count", "tick")
+        if key in settings
+    }
+    name = name.strip()
+    entity = Entity(
+        _SHORT_NAMES.get(name, name),
+        parse_point(position, "--entity", feet=True),
+        velocity=parse_point(settings.get("velocity", "0 0 0"), "the velocity of --entity"),
+        fuse=numbers.get("fuse"),
+        nbt={"BlockState": settings["block"]} if "block" in settings else None,
+    )
+    for key, owner in (("fuse", "minecraft:tnt"), ("block", "minecraft:falling_block")):
+        if key in settings and entity.name != owner:
+            raise InputError(f"--entity {typed}: only {owner} has a {key}")
+    if numbers.get("count", 1) < 1:
+        raise InputError(f"--entity {typed}: the count must be at least 1")
+    return numbers.get("tick", 0), entity, numbers.get("count", 1)

@@ -1,0 +1,163 @@
+"""What `blockray chain` prints and writes."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from blockray.blast.chain.result import Chain, Flight
+from blockray.blast.chain.run import limit_notice
+from blockray.blast.chain.state import Records
+from blockray.cli import output, reports
+from blockray.cli.reports import Document, position, short, table
+from blockray.world.coordinates import as_box
+
+_MOST_ROWS = 12
+_MOST_NAMES = 4
+_LOST = {
+    "unknown chunk": "flew into chunks that are absent, unfinished or damaged",
+    "past border": "passed the world border",
+    "fell out": "fell out of the world",
+    "too fast": "passed the limit on speed",
+}
+_Row = TypeVar("_Row")
+
+
+def warn_of_gaps(run: Chain) -> None:
+    if run.stopped:
+        output.warning(limit_notice(run))
+    for outcome, what in _LOST.items():
+        if lost := [flight for flight in run.flights if flight.outcome == outcome]:
+            first = lost[0]
+            output.warning(
+                f"{_count(len(lost), 'entity', 'entities')} {what}, and could not be followed "
+                f"further: first {short(first.name)} {first.entity}, at {position(first.at)} "
+                f"in tick {first.last_tick}"
+            )
+    reports.warn_of_unknown_chunks(run.unknown_chunks)
+
+
+def document(run: Chain, *, paths: bool, pushes: bool) -> Document:
+    made = {
+        "version": run.version.name,
+        "seed": run.seed,
+        "ticks": run.ticks,
+        "stopped": run.stopped,
+        "not_simulated": run.not_simulated,
+        "unknown_chunks": run.unknown_chunks,
+        "outside": run.outside,
+        "losses": run.losses,
+        "explosions": _documents(run.explosions),
+        "entities": [vars(flight) for flight in run.flights],
+        "destroyed": run.destroyed.tolist(),
+    }
+    if pushes:
+        made["pushes"] = _documents(run.pushes)
+    if paths:
+        made["paths"] = _documents(run.paths)
+    return made
+
+
+def _documents(rows: Records) -> list[Document]:
+    names = rows.dtype.names or ()
+    columns = [rows[name].tolist() for name in names]
+    return [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]
+
+
+def write_rows(path: Path, rows: Records, *, force: bool) -> None:
+    """As CSV, with a column for each axis of a vector, and every digit."""
+    columns = {}
+    for name in rows.dtype.names or ():
+        if rows[name].ndim == 1:
+            columns[name] = rows[name]
+        else:
+            columns |= {f"{name}_{axis}": rows[name][:, i] for i, axis in enumerate("xyz")}
+
+    def lines() -> Iterator[Sequence[object]]:
+        for start in range(0, len(rows), 1 << 14):
+            parts = [column[start : start + (1 << 14)].tolist() for column in columns.values()]
+            yield from zip(*parts, strict=True)
+
+    reports.write_csv(path, list(columns), lines(), force=force)
+
+
+def headline(run: Chain) -> tuple[str, str]:
+    return (
+        f"{_count(len(run.explosions), 'explosion')} in {_count(run.ticks, 'tick')}",
+        f"Minecraft {run.version}, seed {run.seed}",
+    )
+
+
+def text(run: Chain, *, pushes: bool) -> Iterator[RenderableType]:
+    title, setting = headline(run)
+    yield Text.assemble((title, "bold"), f" ({run.ticks / 20:g} s), in {setting}")
+    if len(run.explosions):
+        made = table(">tick", ">entity", "centre", ">destroyed", ">lit", ">pushed")
+        for tick, entity, centre, _, *counts in _ends(made, run.explosions.tolist()):
+            made.add_row(str(tick), str(entity), position(centre), *(f"{n:,}" for n in counts))
+        yield made
+    if pushes and len(run.pushes):
+        made = table(">explosion", ">entity", ">exposure", "push")
+        for number in _ends(made, range(len(run.pushes))):
+            explosion, entity, exposure, push, _ = run.pushes[number]
+            vector = " ".join(f"{part:+.12f}" for part in push)
+            made.add_row(str(explosion), str(entity), f"{exposure:.4g}", vector)
+        yield made
+    if others := [flight for flight in run.flights if flight.outcome != "exploded"]:
+        made = table(">entity", "kind", "outcome", ">tick", "at")
+        for flight in _ends(made, others):
+            kind, outcome = short(flight.name), _outcome(flight)
+            made.add_row(
+                str(flight.entity), kind, outcome, str(flight.last_tick), position(flight.at)
+            )
+        yield made
+    losses = Counter({short(name): count for name, count in run.losses.items()})
+    named = _some([f"{count:,} {name}" for name, count in losses.items()])
+    yield f"{_count(losses.total(), 'block')} destroyed or lit" + (f": {named}" if named else "")
+    if run.outside:
+        yield (
+            f"{_count(len(run.outside), 'entity', 'entities')} ended outside the schematic, "
+            f"which is taken to stand in {short(run.before.surround.name)}."
+        )
+    if run.not_simulated:
+        made = table("not simulated", "in this scene")
+        for kind, names in run.not_simulated.items():
+            made.add_row(kind, _some(names))
+        yield made
+
+
+def _outcome(flight: Flight) -> str:
+    return flight.outcome + (f" ({position(flight.cell)})" if flight.cell else "")
+
+
+def _ends(made: Table, rows: Sequence[_Row]) -> Iterator[_Row]:
+    """All the rows if they are few. Else the first and last, and the table says what is between."""
+    if len(rows) <= _MOST_ROWS:
+        yield from rows
+        return
+    yield from rows[: _MOST_ROWS // 2]
+    made.add_row("...", "", f"{len(rows) - _MOST_ROWS:,} more", style="dim")
+    yield from rows[-_MOST_ROWS // 2 :]
+
+
+def _some(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_NAMES
+    return ", ".join(names[:_MOST_NAMES]) + (f" and {more} more" if more > 0 else "")
+
+
+def _count(number: int, one: str, several: str = "") -> str:
+    return f"{number:,} {one if number == 1 else several or one + 's'}"
+
+
+def write_world(run: Chain, path: Path, *, force: bool) -> None:
+    """Of a save, the part that the chain changed."""
+    box = None
+    if run.before.source:
+        cells = run.changes["cell"] if len(run.changes) else [run.flights[0].start]
+        box = as_box(*np.floor([np.min(cells, axis=0), np.max(cells, axis=0)]).astype(int))
+    run.world.save(path, force=force, box=box)

@@ -1,0 +1,94 @@
+"""A chain's paths, drawn over the build."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from blockray.blast.chain.result import Chain
+from blockray.blast.chain.state import KINDS
+from blockray.blast.chain.traits import is_tnt
+from blockray.view.colours import rgb
+from blockray.view.framing import framed
+from blockray.view.heat_map import CERTAIN, PANEL_SIZE, YAW
+from blockray.view.picture import WHITE, Key, Panel, page
+from blockray.view.scene import Scene
+from blockray.world.coordinates import Box, as_box, box_size, enclosing
+
+MOST_PATHS = 400
+_COLOURS = dict(zip(KINDS, map(rgb, ("ff8c1a", "f2e2a0", "35e0c0")), strict=True))
+_NAMES = dict(zip(KINDS, ("TNT", "falling block", "ender pearl"), strict=True))
+_CLOSE_SIZE = 680, PANEL_SIZE[1]
+_MOST_MARKERS = 40
+_CLOSE, _WIDE = 12, 192  # cells drawn from the first entity's start, in each panel
+_MARGIN = 6
+_STEEP = 68.0  # to look down into a barrel
+_TURN, _TILT = 24.0, 14.0  # from square to the flight, so as to show the faces that it strikes
+
+
+def chain_picture(run: Chain, *, title: str, subtitle: str) -> Image.Image:
+    """The whole flight from the side, and its start from close by."""
+    flights = run.flights
+    tracks = _tracks(run)
+    points = np.vstack(list(tracks.values()))
+    start = points[0]
+    dx, _, dz = points.max(axis=0) + points.min(axis=0) - 2 * start
+    yaw = 180 + _TURN * np.sign(dx) if abs(dx) >= abs(dz) else 90 - _TURN * np.sign(dz)
+    whole = _scene(run, points, start, _WIDE)
+    lit = run.destroyed[
+        run.before.palette.table(is_tnt, np.bool_)[run.before.ids_at(run.destroyed)]
+    ]
+    close = _scene(run, points, start, _CLOSE).without(lit)
+    near = points[np.abs(points - start).max(axis=1) <= _CLOSE / 2]
+    caption = "All paths" if len(tracks) == len(flights) else f"{len(tracks)} of the paths"
+    panels = [
+        Panel(whole, framed(_extent(whole, points), PANEL_SIZE, yaw, _TILT), caption),
+        Panel(
+            close, framed(_extent(close, near), _CLOSE_SIZE, YAW, _STEEP), "The start, less its TNT"
+        ),
+    ]
+    ends = [flight for flight in flights if flight.outcome != "moving"]
+    if len(ends) > _MOST_MARKERS:
+        ends = [flight for flight in run.landings if flight.outcome != "moving"][:_MOST_MARKERS]
+    for panel in panels:
+        for entity, track in tracks.items():
+            panel.line(track, _COLOURS[flights[entity].name], 3 if len(ends) else 1)
+        for flight in ends:
+            colour = WHITE if flight.outcome == "exploded" else _COLOURS[flight.name]
+            panel.marker(flight.hit or flight.at, colour)
+    shown = {flights[entity].name for entity in tracks}
+    legend = [Key(_NAMES[kind], [_COLOURS[kind]]) for kind in KINDS if kind in shown]
+    if any(flight.outcome == "exploded" for flight in ends):
+        legend.append(Key("explosion", [WHITE], marker=True))
+    return page(panels, title, subtitle, [*legend, Key("destroyed or lit", [CERTAIN])])
+
+
+def _tracks(run: Chain) -> dict[int, NDArray[np.float64]]:
+    """By entity. If there are too many, the pearls and blocks, and TNT from all through the run."""
+    others = [flight.entity for flight in run.landings][: MOST_PATHS // 2]
+    stride = -(-len(run.flights) // (MOST_PATHS - len(others)))
+    tracks = {}
+    for entity in sorted({*others, *range(0, len(run.flights), stride)}):
+        hit = run.flights[entity].hit
+        tracks[entity] = np.vstack([run.path(entity)["at"], *([hit] if hit else [])])
+    return tracks
+
+
+def _scene(
+    run: Chain, points: NDArray[np.float64], start: NDArray[np.float64], reach: int
+) -> Scene:
+    world = run.before
+    cells = np.floor(points).astype(np.int64)
+    box: Box = as_box(cells.min(axis=0) - _MARGIN, cells.max(axis=0) + _MARGIN)
+    if world.bounds and max(box_size(world.bounds)) <= reach:
+        box = enclosing(box, world.bounds)
+    own = np.floor(start).astype(np.int64)
+    box = as_box(np.maximum(box[0], own - reach), np.minimum(box[1], own + reach))
+    scene = Scene.of(world, box)
+    if world.source or not world.surround.is_air:  # else a roof of rock would hide the paths
+        scene = scene.cut(lambda x, y, z: y > cells[:, 1].max())
+    return scene.tinted(run.destroyed, CERTAIN)
+
+
+def _extent(scene: Scene, points: NDArray[np.float64]) -> NDArray[np.float64]:
+    parts = [points - 1, points + 1]
+    return np.vstack([*parts, scene.extremes()] if scene.ids.any() else parts)

@@ -1,0 +1,119 @@
+import csv
+import json
+
+import pytest
+from PIL import Image
+
+import blockray as br
+
+
+@pytest.fixture
+def yard(tmp_path):
+    world = br.World("1.21.4")
+    world.fill((0, 0, 0), (15, 0, 15), "obsidian")
+    world.fill((4, 1, 4), (5, 1, 5), "tnt")
+    world[15, 1, 15] = "piston"
+    world.save(tmp_path / "yard.schem")
+    return tmp_path / "yard.schem"
+
+
+def document(cli, *arguments):
+    run = cli("chain", *arguments, "--json")
+    assert run.status == 0, run.err
+    return json.loads(run.out)
+
+
+def test_the_missile_repeats_with_its_seed(cli, outside_data):
+    missile = outside_data / "worlds" / "tnt-missile-juggernaut.nbt"
+    first, again, other = (
+        document(cli, missile, "--ignite", 0, 1, 8, "--seed", seed) for seed in (1, 1, 2)
+    )
+    assert first == again
+    assert first["explosions"] != other["explosions"]
+    assert len(first["explosions"]) > 10
+    assert {"redstone", "pistons"} <= first["not_simulated"].keys()
+
+
+def test_the_summary(cli, yard):
+    run = cli("chain", yard, "--ignite", 4, 1, 4, "--seed", 1, "--pushes", "--tnt", 40, 5, 0)
+    for words in ("5 explosions", "seed 1", "exposure", "4 tnt", "piston", "outside the schematic"):
+        assert words in run.out
+
+
+def test_the_command_gives_what_the_function_does(cli, yard):
+    made = document(cli, yard, "--ignite-later", 7, 4, 1, 4, "--seed", 3, "--pushes", "--paths")
+    run = br.chain(br.open_world(yard), later={7: [(4, 1, 4)]}, seed=3, pushes=True)
+    assert [row["centre"] for row in made["explosions"]] == run.explosions["centre"].tolist()
+    assert [row["push"] for row in made["pushes"]] == run.pushes["push"].tolist()
+    assert [row["at"] for row in made["paths"]] == run.paths["at"].tolist()
+    assert made["destroyed"] == run.destroyed.tolist()
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "tnt@12,1,12.0:fuse=5:count=3:tick=2:velocity=-0.1,0,0",
+        " TNT @ 12, 1, 12.0 velocity = -0.1 0 0, Count=3; tick=2 fuse=5",
+    ],
+)
+def test_an_entitys_settings(cli, yard, typed):
+    made = document(cli, yard, "--entity", typed, "--ticks", 3, "--paths")
+    start = {"tick": 2, "entity": 2, "at": [12.5, 1, 12], "velocity": [-0.1, 0, 0]}
+    assert (made["paths"][2], len(made["entities"]), made["stopped"]) == (start, 3, "ticks")
+
+
+def test_a_files_own_entities(cli, yard):
+    world = br.open_world(yard)
+    world.entities.append(br.Entity("tnt", (12, 1, 12), fuse=9))
+    world.save(yard, force=True)
+    assert document(cli, yard)["explosions"][0]["tick"] == 9
+    assert "nothing starts" in cli("chain", yard, "--no-file-entities").err
+
+
+def test_the_files_written(cli, yard, tmp_path):
+    table, after, picture = (tmp_path / name for name in ("a.csv", "a.litematic", "a.png"))
+    starts = "--entity", "sand@14,9,1:block=anvil[facing=east]", "--entity", "pearl@1,5,14"
+    arguments = "chain", yard, *starts, "--paths", "--csv", table, "-o", after, "--png", picture
+    run = cli(*arguments)
+    assert "landed (14 1 1)" in run.out
+    assert "hit block (1 0 14)" in run.out
+    rows = list(csv.DictReader(table.read_text("utf-8").splitlines()))
+    assert (rows[2]["tick"], rows[2]["at_y"], rows[2]["velocity_y"]) == ("1", "8.96", "-0.0392")
+    assert str(br.open_world(after)[14, 1, 1]) == "minecraft:anvil[facing=east]"
+    with Image.open(picture) as image:
+        assert (0x35, 0xE0, 0xC0) in {colour for _, colour in image.getcolors(1 << 24)}
+    assert "--force" in cli(*arguments).err
+
+
+def test_limits_and_losses_are_warned_of(cli, yard):
+    run = cli(
+        "chain", yard, "--entity", "pearl@-9,5,0", "--entity", "tnt@1,1,1:fuse=999", "--ticks", 200
+    )
+    assert run.status == 0
+    assert "stopped unfinished in tick 200" in run.err
+    assert "fell out of the world" in run.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--ignite", "4", "2", "4"], "nearest TNT is at 4 1 4"),
+        (["--ignite", "4", "2"], "three numbers"),
+        (["--ignite-later", "soon", "4", "1", "4"], "whole number"),
+        (["--entity", "tnt"], "NAME@X,Y,Z"),
+        (["--entity", "tnt@0,1,0:fuze=3"], "did you mean 'fuse'"),
+        (["--entity", "tnt@0,1,0:fuse=3:fuse=4"], "twice"),
+        (["--entity", "tnt@0,1,0:count=0"], "at least 1"),
+        (["--entity", "tnt@0,1,0:count=99999999999"], "100,000"),
+        (["--entity", "pearl@0,1,0:fuse=3"], "only minecraft:tnt"),
+        (["--entity", "sand@0,1,0:block=gravle"], "gravel"),
+        (["--entity", "creeper@0,1,0"], "not minecraft:creeper"),
+        (["--tnt", "0", "1", "0", "--paths"], "--json or --csv"),
+        (["--tnt", "0", "1", "0", "--csv", "a.txt"], "end in .csv"),
+        (["--tnt", "0", "1", "0", "--csv", "a.csv", "--paths", "--pushes"], "one table"),
+    ],
+)
+def test_bad_input(cli, yard, arguments, message):
+    run = cli("chain", yard, *arguments)
+    assert (run.status, run.out) == (2, "")
+    assert message in run.err
