@@ -19,18 +19,18 @@ _COLOURS = dict(zip(KINDS, map(rgb, ("ff8c1a", "f2e2a0", "35e0c0")), strict=True
 _NAMES = dict(zip(KINDS, ("TNT", "falling block", "ender pearl"), strict=True))
 _CLOSE_SIZE = 680, PANEL_SIZE[1]
 _MOST_MARKERS = 40
-_CLOSE, _WIDE = 12, 192  # cells drawn from the first entity's start, in each panel
+_CLOSE, _WIDE = 12, 192  # cells drawn around the first explosion, or else the first entity
 _MARGIN = 6
 _STEEP = 68.0  # to look down into a barrel
 _TURN, _TILT = 24.0, 14.0  # from square to the flight, so as to show the faces that it strikes
 
 
 def chain_picture(run: Chain, *, title: str, subtitle: str) -> Image.Image:
-    """The whole flight from the side, and its start from close by."""
+    """The whole flight from the side, and where it begins from close by."""
     flights = run.flights
     tracks = _tracks(run)
     points = np.vstack(list(tracks.values()))
-    start = points[0]
+    start = run.explosions["centre"][0] if len(run.explosions) else points[0]
     dx, _, dz = points.max(axis=0) + points.min(axis=0) - 2 * start
     yaw = 180 + _TURN * np.sign(dx) if abs(dx) >= abs(dz) else 90 - _TURN * np.sign(dz)
     whole = _scene(run, points, start, _WIDE)
@@ -38,7 +38,7 @@ def chain_picture(run: Chain, *, title: str, subtitle: str) -> Image.Image:
         run.before.palette.table(is_tnt, np.bool_)[run.before.ids_at(run.destroyed)]
     ]
     close = _scene(run, points, start, _CLOSE).without(lit)
-    near = points[np.abs(points - start).max(axis=1) <= _CLOSE / 2]
+    near = np.vstack([start, points[np.abs(points - start).max(axis=1) <= _CLOSE / 2]])
     caption = "All paths" if len(tracks) == len(flights) else f"{len(tracks)} of the paths"
     panels = [
         Panel(whole, framed(_extent(whole, points), PANEL_SIZE, yaw, _TILT), caption),
@@ -77,7 +77,7 @@ def _scene(
     run: Chain, points: NDArray[np.float64], start: NDArray[np.float64], reach: int
 ) -> Scene:
     world = run.before
-    cells = np.floor(points).astype(np.int64)
+    cells = np.floor(np.vstack([start, points])).astype(np.int64)
     box: Box = as_box(cells.min(axis=0) - _MARGIN, cells.max(axis=0) + _MARGIN)
     if world.bounds and max(box_size(world.bounds)) <= reach:
         box = enclosing(box, world.bounds)
