@@ -334,3 +334,42 @@ def test_counting_takes_constant_memory(tmp_path):
             tracemalloc.stop()
 
     assert peak(12) < 1.1 * peak(1)
+
+
+@pytest.mark.parametrize("overworld", ["", "dimensions/minecraft/overworld"])
+def test_a_save_kept_under_a_folder_named_dimensions(overworld, tmp_path):
+    save = tmp_path / "dimensions" / "saves" / "smp"
+    write_save(save / overworld, one("dirt"))
+    write_save(save / "DIM-1", one("netherrack"))
+    write_nbt(save / "level.dat", {"Data": {"DataVersion": 3953, "Difficulty": Byte(3)}})
+    for path in (save, save / overworld / "region"):
+        world = br.open_world(path)
+        assert (world.file.dimension, world.height) == ("minecraft:overworld", (-64, 319))
+        assert world.difficulty == "hard"
+    assert found(save, dimension="nether") == "netherrack"
+
+
+def test_a_misspelt_dimension_of_loose_regions_is_refused(tmp_path):
+    folder = write_regions(tmp_path / "loose", one("dirt"))
+    assert br.open_world(folder, dimension="mod:caves").file.dimension == "mod:caves"
+    with pytest.raises(InputError, match="did you mean 'nether'"):
+        br.open_world(folder, dimension="nehter")
+
+
+def test_a_dimension_type_is_not_read_from_outside_the_packs(tmp_path):
+    (tmp_path / "tall.json").write_text(json.dumps({"min_y": -128, "height": 640}), "utf-8")
+    for kind in ("../../../../../../tall", (tmp_path / "tall").as_posix()):
+        settings = {"dimensions": {"minecraft:overworld": {"type": f"minecraft:{kind}"}}}
+        save = write_save(tmp_path / "save", one("dirt"), WorldGenSettings=settings)
+        (save / "datapacks/a/data/minecraft/dimension_type").mkdir(parents=True, exist_ok=True)
+        assert br.open_world(save).height == (-64, 319)
+
+
+def test_a_pickled_save_opens_from_another_working_folder(tmp_path, monkeypatch):
+    save = write_save(tmp_path / "save", one("dirt"))
+    zipped(save, tmp_path / "save.zip")
+    monkeypatch.chdir(tmp_path)
+    names = "save", "save.zip", "save/region/r.0.0.mca"
+    pickles = [pickle.dumps(br.open_world(name)) for name in names]
+    monkeypatch.chdir(save / "region")
+    assert [pickle.loads(data).count() for data in pickles] == [{"minecraft:dirt": 1}] * 3

@@ -51,15 +51,21 @@ def _holds_a_save(tree: Tree, folder: PurePath) -> bool:
     return "level.dat" in names or bool(dimension_folders(tree, folder, prefer_new=True))
 
 
-def place_in_save(folder: PurePath) -> tuple[PurePath, str | None]:
+def place_in_save(tree: Tree, folder: PurePath) -> tuple[PurePath, str | None]:
     """The save that a dimension's folder is in, and that dimension; None for the save's own."""
     if _NUMBERED.fullmatch(folder.name):
         return folder.parent, _OLD_FOLDERS.get(folder.name, folder.name)
     for above in folder.parents[1 : _SEARCH_DEPTH + 1]:
-        if above.name == "dimensions":
+        if above.name == "dimensions" and _is_dimension_of(tree, folder, above.parent):
             namespace, *path = folder.relative_to(above).parts
             return above.parent, f"{namespace}:{'/'.join(path)}"
     return folder, None
+
+
+def _is_dimension_of(tree: Tree, folder: PurePath, save: PurePath) -> bool:
+    """A whole save can be kept under a folder that happens to be named "dimensions"."""
+    is_own_save = "level.dat" in tree.children(folder) and "level.dat" not in tree.children(save)
+    return not is_own_save and has_regions(tree, folder / "region")
 
 
 def dimension_folders(tree: Tree, save: PurePath, *, prefer_new: bool) -> dict[str, PurePath]:
@@ -101,6 +107,14 @@ def dimension_name(given: object) -> str:
     if _NUMBERED.fullmatch(given := given.strip()):
         return _OLD_FOLDERS.get(given, given)
     return _NICKNAMES.get(name := namespaced(given.lower()), name)
+
+
+def claimed_dimension(given: str) -> str:
+    """The dimension of loose region files. A bare name must be the game's, to catch a typo."""
+    name = dimension_name(given)
+    if name.startswith(VANILLA) and ":" not in given and name not in (OVERWORLD, NETHER, END):
+        raise unknown_name("dimension", given, map(short_name, (OVERWORLD, NETHER, END)))
+    return name
 
 
 def choose_dimension(given: str, folders: Mapping[str, PurePath], save: str) -> str:

@@ -1,6 +1,7 @@
 """What a save says outside its chunks: version, difficulty, game rules and build heights."""
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -23,6 +24,7 @@ _GAME_RULES = {
     "doTileDrops": "block_drops",
 }
 _HEIGHT_LIMIT = 2032
+_ID = re.compile(r"(\w[\w.-]*:)?\w[\w.-]*(/\w[\w.-]*)*", re.ASCII)  # it cannot lead out of a pack
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,8 @@ class Level:
 
     def game_rules(self, dimension_folder: PurePath) -> dict[str, bool]:
         stored = child(self.tags, "GameRules") | child(self.tags, "game_rules")
-        for folder in dict.fromkeys(
-            [self.folder, dimension_folder]
-        ):  # Paper keeps them in the last
+        # Paper keeps them under the dimension.
+        for folder in dict.fromkeys([self.folder, dimension_folder]):
             stored |= self._saved_data(folder, "game_rules")
         rules = {}
         for name, newer in _GAME_RULES.items():
@@ -82,6 +83,8 @@ class Level:
 
     def _packed(self, kind: str, name: str) -> Compound:
         """The JSON for a name, from the enabled pack that loads last."""
+        if not _ID.fullmatch(name):
+            return {}
         namespace, _, path = name.rpartition(":")
         packs = self.folder / "datapacks"
         present = sorted(self.tree.children(packs))

@@ -40,13 +40,12 @@ def open_save(
     if is_region_folder and found.name in ("entities", "poi"):
         raise FileError(f"{tree.describe(found)} holds no blocks; they are in ../region")
     in_a_save = is_region_folder and found.name == "region"
-    save, named = layout.place_in_save(found.parent if in_a_save else found)
+    save, named = layout.place_in_save(tree, found.parent if in_a_save else found)
     level = read_level(tree, save)
     if is_region_folder:
-        # Loose region files can be from any dimension, so the user's word is taken.
-        name = named or layout.dimension_name(dimension or layout.OVERWORLD)
-        if in_a_save and level.tags:
-            name = named or layout.OVERWORLD
+        name = named or layout.OVERWORLD
+        if not (named or (in_a_save and level.tags)) and dimension is not None:
+            name = layout.claimed_dimension(dimension)  # loose region files can be from any
         folders = {name: found.parent if in_a_save else found}
     else:
         folders = _dimensions(level)
