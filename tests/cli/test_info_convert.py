@@ -60,6 +60,12 @@ def test_convert_cuts_a_box(name, flags, corner, cli, save, tmp_path):
     assert back.count() == {"minecraft:stone": 2, "minecraft:tnt": 1}
 
 
+@pytest.mark.parametrize("box", [["-3,64,2", "-2,65,2"], [-2.5, 64, 2.9, -1.1, 65.5, 2]])
+def test_convert_takes_a_box_as_other_commands_do(box, cli, save, tmp_path):
+    run = cli("convert", save, "--box", *box, tmp_path / "a.schem", "--json")
+    assert json.loads(run.out)["bounds"] == [[-3, 64, 2], [-2, 65, 2]]
+
+
 def test_convert_to_a_function(cli, save, tmp_path):
     run = cli("convert", save, "-o", tmp_path / "a.mcfunction", "--box", -3, 64, 2, -2, 64, 2)
     assert "2 × 1 × 1, 2 blocks, 0 entities" in run.out
@@ -72,6 +78,7 @@ def test_convert_to_a_function(cli, save, tmp_path):
     ("name", "flags", "message"),
     [
         ("a.schem", [], "--box"),
+        ("a.schem", ["--box", 0, 0, 0, 1, 1], "--box needs two corners"),
         ("a.txt", [], "must end in one of"),
         ("a.schem", ["--format-version", 7], "versions 1 to 3"),
         ("a.schem", ["--box", 0, 0, 0, 99999, 99, 99999], "limit of 268,435,456 cells"),

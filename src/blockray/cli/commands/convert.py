@@ -9,7 +9,7 @@ from blockray.cli import options, output
 
 
 def command(
-    path: options.WorldPath,
+    world_options: options.WorldOptions,
     target: Annotated[
         Path | None,
         typer.Argument(
@@ -22,7 +22,7 @@ def command(
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="The same as OUTPUT.")
     ] = None,
     box: Annotated[
-        tuple[int, int, int, int, int, int] | None,
+        str | None,
         typer.Option(metavar="X Y Z X Y Z", help="Two opposite corners. A save needs them."),
     ] = None,
     from_zero: Annotated[
@@ -32,11 +32,6 @@ def command(
         int | None,
         typer.Option(metavar="N", help="1 to 3 for a .schem; 5 to 7 for a .litematic."),
     ] = None,
-    mc: options.Mc = None,
-    dimension: options.Dimension = None,
-    origin: options.Origin = None,
-    blocks: options.Blocks = None,
-    surround: options.Surround = None,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
@@ -49,12 +44,13 @@ def command(
     if written_to is None or (target and named_target):
         raise InputError("name one file to write, as in: blockray convert in.schem out.litematic")
     check_output(written_to, force=force, format_version=format_version)
-    world = options.load_world(path, mc, dimension, origin, blocks, surround)
+    corners = None if box is None else options.parse_box(box, "--box")
+    world = world_options.open()
     written = save_world(
         world,
         written_to,
         force=force,
-        box=None if box is None else (box[:3], box[3:]),
+        box=corners,
         format_version=format_version,
         from_zero=from_zero,
     )

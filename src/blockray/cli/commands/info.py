@@ -24,24 +24,20 @@ _COMMONEST = 15
 
 
 def command(
-    path: options.WorldPath,
+    world_options: options.WorldOptions,
     every_block: Annotated[
         bool, typer.Option("--all", help=f"List every block, not only the top {_COMMONEST}.")
     ] = False,
     quick: Annotated[
         bool, typer.Option("--quick", help="Do not count a save's blocks, which reads all of it.")
     ] = False,
-    mc: options.Mc = None,
-    dimension: options.Dimension = None,
-    origin: options.Origin = None,
-    blocks: options.Blocks = None,
     as_json: options.Json = False,
 ) -> None:
     """Show a schematic's or a save's version, extent and blocks."""
     from blockray.formats.anvil.source import SaveSource
 
-    world = options.load_world(path, mc, dimension, origin, blocks, None)
-    facts = _file_facts(path, world)
+    world = world_options.open()
+    facts = _file_facts(world_options.path, world)
     if isinstance(world.source, SaveSource):
         facts |= _save_facts(world, world.source, quick)
     else:
