@@ -1,9 +1,11 @@
 import math
+from dataclasses import replace
 
 import pytest
 
 import blockray as br
-from blockray.formats.entities import entity_tags, read_entities
+from blockray.formats.entities import read_entities
+from blockray.formats.entity_writing import entity_tags
 from blockray.formats.nbt import Byte, IntArray
 from blockray.game.versions import version
 
@@ -123,3 +125,54 @@ def test_a_frames_cell_moves_with_it():
     )
     tags = entity_tags(frame, (98, 60, 0), version("1.21.1"))
     assert (tags["TileX"], tags["TileY"], tags["TileZ"]) == tags["block_pos"] == (2, 4, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "facing", "at"),
+    [
+        ("item_frame", 3, (2.5, 4.5, 7.03125)),
+        ("painting", 0, (2.5, 4.5, 7.03125)),
+        ("painting", 0, (3.0, 5.0, 7.03125)),
+        ("painting", 1, (2.96875, 5.0, 8.0)),
+        ("painting", 2, (2.0, 4.5, 7.96875)),
+        ("painting", 3, (2.03125, 5.0, 7.0)),
+    ],
+)
+def test_a_cell_left_in_the_old_world_follows_what_hangs_in_it(name, facing, at):
+    hanging = read(name, Pos=list(at), Facing=Byte(facing), TileX=900, TileY=70, TileZ=-300)
+    tags = entity_tags(hanging, (0, 0, 0), version("1.21.1"))
+    assert (tags["TileX"], tags["TileY"], tags["TileZ"]) == (2, 4, 7)
+
+
+def test_a_mods_hanging_cell_moves_as_far_as_its_entity():
+    poster = read("mod:poster", Pos=[10.0, 0.0, 0.0], block_pos=IntArray([8, 1, 0]))
+    assert entity_tags(poster, (3, 0, 0), version("26.1"))["block_pos"] == (5, 1, 0)
+
+
+def saved(entities, mc, path):
+    world = br.World(mc)
+    world[0, 0, 0] = "stone"
+    world.entities = entities
+    world.save(path, force=True)
+    return br.open_world(path).entities
+
+
+@pytest.mark.parametrize("suffix", [".litematic", ".schem", ".nbt"])
+@pytest.mark.parametrize(("mc", "steady"), [("1.16.5", 0), ("1.21.1", 0.5), ("26.1", 0.5)])
+def test_what_bears_on_a_blast_survives_a_file(mc, steady, suffix, tmp_path):
+    given = {"resistance": 2, "absorption": 4, "explosion_knockback_resistance": steady}
+    entities = [
+        br.Entity("zombie", (0.5, 1, 0.5), **given),
+        br.Entity("pig", (0.5, 1, 0.5), resistance=256),
+        br.Entity("tnt_minecart", (0.5, 1, 0.5), fuse=7),
+    ]
+    back = saved(entities, mc, tmp_path / f"a{suffix}")
+    assert [replace(entity, nbt=None) for entity in back] == entities
+    [weakened] = saved([replace(back[0], **dict.fromkeys(given, 0))], mc, tmp_path / f"a{suffix}")
+    assert replace(weakened, nbt=None) == br.Entity("zombie", (0.5, 1, 0.5))
+
+
+def test_what_no_tag_holds_is_reported(tmp_path):
+    giant = br.Entity("zombie", (0, 1, 0), height=3, explosion_knockback_resistance=1)
+    with pytest.warns(br.BlockrayWarning, match="entity's height, explosion_knockback_resistance"):
+        saved([giant], "1.20.1", tmp_path / "a.schem")

@@ -1,26 +1,23 @@
-"""Entities from their NBT, and back."""
+"""Entities from their NBT."""
 
 import math
-from collections.abc import Iterable, Sequence
-from functools import cache
-from typing import Any
+from collections.abc import Iterable
 
 from blockray.errors import BlockrayError, warn
 from blockray.formats import equipment, nbt
 from blockray.formats.entity_sizes import attribute, sizes
 from blockray.formats.nbt import Compound, MalformedError, optional, triple
 from blockray.formats.schematic import moved, without
-from blockray.game.entities import entity_names, find_entity_name
-from blockray.game.rules import rules_for
+from blockray.game.entities import find_entity_name
 from blockray.game.versions import Version
-from blockray.world.coordinates import Cell, Point, cell_of
+from blockray.world.coordinates import Point
 from blockray.world.entity import Entity
+
+RESISTANCE_ID = 11  # the effect's number
 
 _STILL = (0.0, 0.0, 0.0)
 _MAX_SPEED = 10  # the game loads a faster component as 0
 _MAX_SEAT_DISTANCE = 16
-_RESISTANCE_ID = 11
-_TILE = ("TileX", "TileY", "TileZ")
 
 
 def read_entities(
@@ -57,10 +54,8 @@ def _entity(tags: Compound, at: Point, release: Version) -> Entity:
         velocity=(x, y, z),
         armor=equipment.read_armor(tags),
         fuse=_fuse(name, tags),
-        explosion_knockback_resistance=_within(
-            attribute(tags, "explosion_knockback_resistance"), 1
-        ),
-        resistance=_resistance(tags),
+        explosion_knockback_resistance=knockback_resistance(tags),
+        resistance=resistance_level(tags),
         absorption=_within(optional(tags, "AbsorptionAmount", float), 2048),
         invulnerable=bool(optional(tags, "Invulnerable", int)),
         passengers=tuple(
@@ -96,58 +91,21 @@ def _fuse(name: str, tags: Compound) -> int | None:
     return None if fuse < 0 and name != "minecraft:tnt" else max(-32768, min(fuse, 32767))
 
 
-def _resistance(tags: Compound) -> int:
+def knockback_resistance(tags: Compound) -> float:
+    return _within(attribute(tags, "explosion_knockback_resistance"), 1)
+
+
+def is_resistance(effect: object) -> bool:
+    return isinstance(effect, dict) and (
+        effect.get("id") == "minecraft:resistance" or effect.get("Id") == RESISTANCE_ID
+    )
+
+
+def resistance_level(tags: Compound) -> int:
     for effect in (
         optional(tags, "active_effects", list) or optional(tags, "ActiveEffects", list) or ()
     ):
-        if isinstance(effect, dict) and (
-            effect.get("id") == "minecraft:resistance" or effect.get("Id") == _RESISTANCE_ID
-        ):
+        if is_resistance(effect):
             level = optional(effect, "amplifier", int) or optional(effect, "Amplifier", int) or 0
             return (level & 0xFF) + 1
     return 0
-
-
-def entity_tags(entity: Entity, zero: Cell, release: Version) -> Compound:
-    """Its NBT, with positions counted from `zero`."""
-    rules = rules_for(release).storage
-    tags = dict(entity.nbt or {})
-    at = moved(entity.at, zero, -1)
-    if all(map(math.isfinite, stale := _point(tags, "Pos"))):
-        _move_hanging_cell(tags, moved(cell_of(at), cell_of(stale), -1))
-    tags |= {"id": _ids(release).get(entity.name, entity.name), "Pos": list(at)}
-    if entity.velocity != _STILL or "Motion" in tags:
-        tags["Motion"] = list(entity.velocity)
-    if entity.name == "minecraft:tnt" and entity.fuse is not None:
-        tags = without(tags, "Fuse", "fuse") | {rules.fuse_tag: nbt.Short(entity.fuse)}
-    if entity.invulnerable or "Invulnerable" in tags:
-        tags["Invulnerable"] = nbt.Byte(entity.invulnerable)
-    if entity.armor != equipment.read_armor(tags):
-        tags = equipment.with_armor(tags, entity.armor, rules)
-    if entity.passengers:
-        tags["Passengers"] = [entity_tags(rider, zero, release) for rider in entity.passengers]
-    return tags
-
-
-def _move_hanging_cell(tags: Compound, by: Sequence[int]) -> None:
-    """The game discards a frame or painting that is far from the cell it claims to hang in."""
-
-    def shifted(cell: Sequence[Any]) -> Sequence[Any]:
-        if len(cell) != 3 or not all(isinstance(part, int) for part in cell):
-            return cell
-        new = moved(cell, by)
-        return new if max(map(abs, new)) < 1 << 31 else cell
-
-    if all(name in tags for name in _TILE):
-        tags.update(zip(_TILE, shifted([tags[name] for name in _TILE]), strict=True))
-    if cell := optional(tags, "block_pos", nbt.IntArray):
-        tags["block_pos"] = nbt.IntArray(shifted(cell))
-
-
-@cache
-def _ids(release: Version) -> dict[str | None, str]:
-    """The release's own id for each entity name."""
-    return {
-        find_entity_name(own): own if ":" in own else f"minecraft:{own}"
-        for own in entity_names(release)
-    }

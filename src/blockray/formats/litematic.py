@@ -3,7 +3,7 @@
 import time
 
 from blockray.formats import nbt, packing
-from blockray.formats.entities import entity_tags
+from blockray.formats.entity_writing import entity_tags
 from blockray.formats.nbt import Compound, compounds, optional, required, triple
 from blockray.formats.palettes import read_palette, write_entry
 from blockray.formats.schematic import (

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blockray.errors import warn
-from blockray.formats.entities import entity_tags
+from blockray.formats.entity_writing import entity_tags
 from blockray.formats.nbt_writing import as_text
 from blockray.formats.packing import Indices
 from blockray.formats.schematic import Cutout, moved, without

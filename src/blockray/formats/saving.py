@@ -12,9 +12,10 @@ from blockray import files
 from blockray.errors import InputError, warn
 from blockray.formats import litematic, mcfunction, sponge, structure
 from blockray.formats.cutting import cut, moved_to_zero
+from blockray.formats.entity_writing import warn_of_unstored
 from blockray.formats.nbt_writing import serialize
 from blockray.formats.schematic import OLDER_RELEASE_TAG, Cutout
-from blockray.world.coordinates import Box, Cell, as_box, box_size
+from blockray.world.coordinates import Box, Cell, as_corners, box_size
 from blockray.world.world import World
 
 _FORMAT_VERSIONS: dict[str, tuple[int, ...]] = {
@@ -94,6 +95,7 @@ def save_changes(
 def _write(
     world: World, cutout: Cutout, path: Path, force: bool, format_version: int | None
 ) -> None:
+    warn_of_unstored(cutout.entities, cutout.release)
     suffix = path.suffix.lower()
     if suffix == ".mcfunction":
         if cutout.release != world.version:
@@ -113,11 +115,7 @@ def _write(
 
 def _box_to_write(world: World, box: Box | None) -> Box:
     if box is not None:
-        try:
-            corner, opposite = box
-        except (TypeError, ValueError):
-            raise InputError(f"a box must be two opposite corners, not {box!r}") from None
-        return as_box(corner, opposite)
+        return as_corners(box)
     if world.source:
         raise InputError("a save has no bounds; say which part to write with --box (box=)")
     return world.bounds or ((0, 0, 0), (0, 0, 0))

@@ -6,7 +6,7 @@ import numpy as np
 
 from blockray.errors import LimitError, warn
 from blockray.formats import nbt, packing
-from blockray.formats.entities import entity_tags
+from blockray.formats.entity_writing import entity_tags
 from blockray.formats.nbt import Compound, MalformedError, compounds, optional, required, triple
 from blockray.formats.palettes import AIR, check_palette_size, read_entry
 from blockray.formats.schematic import (

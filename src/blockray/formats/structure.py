@@ -3,7 +3,7 @@
 import numpy as np
 
 from blockray.errors import LimitError, warn
-from blockray.formats.entities import entity_tags
+from blockray.formats.entity_writing import entity_tags
 from blockray.formats.nbt import Compound, MalformedError, compounds, optional, required, triple
 from blockray.formats.palettes import AIR, read_palette, write_entry
 from blockray.formats.schematic import Cutout, Region, Schematic, checked_volume, without

@@ -23,6 +23,9 @@ class StorageRules:
     dimension_folders: bool = False  # the overworld too lives under dimensions/
     short_state_keys: bool = False  # "id" and "properties", for "Name" and "Properties"
     fuse_tag: Literal["Fuse", "fuse"] = "Fuse"
+    cart_fuse_tag: Literal["TNTFuse", "fuse"] = "TNTFuse"
+    named_effects: bool = False  # "active_effects" by name, for "ActiveEffects" by number
+    knockback_attribute: str | None = None  # the id of the resistance to explosions' knockback
     item_components: bool = False
     equipment_tag: bool = False  # in place of ArmorItems; enchantments lose their "levels"
     escapes_in_commands: bool = False  # a quoted string can hold "\n"
@@ -37,8 +40,12 @@ STORAGE_RULES = Timeline(
         "1.12": {"joins_faces": True},
         "1.13": {"numeric_ids": False},
         "1.18": {"litematic_version": 6},
+        "1.20.2": {"named_effects": True},
         "1.20.3": {"fuse_tag": "fuse"},
         "1.20.5": {"item_components": True, "litematic_version": 7, "sponge_version": 3},
+        "1.21": {"knockback_attribute": "minecraft:generic.explosion_knockback_resistance"},
+        "1.21.2": {"knockback_attribute": "minecraft:explosion_knockback_resistance"},
+        "1.21.4": {"cart_fuse_tag": "fuse"},
         "1.21.5": {"equipment_tag": True, "escapes_in_commands": True},
         "26.1": {"dimension_folders": True},
         "26.3": {"short_state_keys": True},
