@@ -7,16 +7,33 @@ import re
 import sys
 import tempfile
 from collections.abc import Callable
-from functools import cache
+from contextlib import suppress
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
 from numba.core import config, event
+from numba.core.caching import FunctionCache, NullCache
+from numba.core.registry import CPUDispatcher
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 _IMPORT = re.compile(rb"^from (blockray[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+class _Kernel(CPUDispatcher):
+    """When another kernel calls it, Numba is handed a twin that Python cannot call.
+
+    The glue between Python and a kernel that takes tuples of arrays costs as much to compile as
+    the kernel, and most kernels are only ever called by others.
+    """
+
+    twin: Any
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self.twin._numba_type_
 
 
 def kernel(function: _Function) -> _Function:
@@ -25,16 +42,60 @@ def kernel(function: _Function) -> _Function:
     Reference counting is off (`_nrt`), since it makes passing a tuple of arrays between kernels
     twelve times slower. `fastmath` would fuse multiplies with adds, and so change results.
     """
-    folder = _cache_folder(function.__module__)
-    users_folder = config.CACHE_DIR  # type: ignore[attr-defined]
-    config.CACHE_DIR = str(folder)  # type: ignore[attr-defined]
-    try:
-        decorate = numba.njit(  # type: ignore[call-overload]
-            cache=folder is not None, nogil=True, error_model="numpy", _nrt=False
-        )
-        return cast(_Function, decorate(function))
-    finally:
-        config.CACHE_DIR = users_folder  # type: ignore[attr-defined]
+    return _compiled(function)
+
+
+def inlined_kernel(function: _Function) -> _Function:
+    """For the hottest: a call copies a grid and a shape table, which costs a quarter of a ray."""
+    return _compiled(function, forceinline=True)
+
+
+def _compiled(function: _Function, **for_kernels: bool) -> _Function:
+    if config.DISABLE_JIT:  # type: ignore[attr-defined]
+        return function
+    compiled = _dispatcher(function, "python")
+    compiled.__class__ = _Kernel
+    compiled.twin = _dispatcher(function, "kernels", no_cpython_wrapper=True, **for_kernels)
+    return cast(_Function, compiled)
+
+
+def _dispatcher(function: Callable[..., object], callers: str, **options: bool) -> Any:
+    options |= {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True}
+    dispatcher = numba.njit(error_model="numpy", **options)(function)  # type: ignore[call-overload]
+    if folder := _cache_folder(function.__module__):
+        dispatcher._cache = _Cache(function, folder / callers)
+    return dispatcher
+
+
+class _Cache(NullCache):
+    """Numba's cache, in our folder. If anything is wrong with it, the kernel is compiled again."""
+
+    def __init__(self, function: Callable[..., object], folder: Path) -> None:
+        self._function, self._folder = function, folder
+
+    @cached_property
+    def _files(self) -> Any:
+        """Opened on first use: a warm run loads one kernel in twenty, and this touches the disk."""
+        users_folder = config.CACHE_DIR  # type: ignore[attr-defined]
+        config.CACHE_DIR = str(self._folder)  # type: ignore[attr-defined]
+        try:
+            return FunctionCache(self._function)  # type: ignore[no-untyped-call]
+        finally:
+            config.CACHE_DIR = users_folder  # type: ignore[attr-defined]
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            loaded = self._files.load_overload(signature, context)
+        except Exception:  # a damaged file can make unpickling raise anything
+            with suppress(OSError):
+                self._files.flush()
+            return None
+        # Two first runs at once can leave one's index beside the other's code.
+        return loaded if loaded and loaded.signature.args == tuple(signature) else None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError):
+            self._files.save_overload(signature, compiled)
 
 
 def with_fixed_types(compiled: _Function) -> _Function:

@@ -1,7 +1,7 @@
 """Where someone stands and looks, from numbers or from the text that F3+C copies."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,8 +10,6 @@ from blockray.cli import options
 from blockray.errors import InputError
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
     from blockray.world.coordinates import Point
     from blockray.world.world import World
 
@@ -23,8 +21,6 @@ Shapes = Annotated[
     str, typer.Option(metavar="outline|collision", help="What the cursor hits, or what arrows hit.")
 ]
 Fluids = Annotated[str, typer.Option(metavar="none|source|any", help="The fluids that stop a ray.")]
-
-_COPIED = re.compile(r"/?(?:execute in (\S+) run )?(?:tp|teleport) \S+ (\S+ \S+ \S+) (\S+) (\S+)")
 
 
 @dataclass(frozen=True)
@@ -40,7 +36,7 @@ class Pose:
         text = " ".join(typed.replace("−", "-").split()).strip("\"'\ufeff")
         if not re.match(r"/|execute|tp|teleport", text):
             return cls(options.parse_point(text, option))
-        match = _COPIED.fullmatch(text)
+        match = options.F3_C.fullmatch(text)
         try:
             if match:
                 feet = options.parse_point(match[2], option)
@@ -48,7 +44,7 @@ class Pose:
         except ValueError:
             pass
         raise InputError(
-            f"{option}: {text!r} is not what F3+C copies; give all of it, in quotes, like "
+            f"{option}: {text!r} is not what F3+C copies; give all of it, like "
             '"/execute in minecraft:overworld run tp @s 0.5 64 0.5 90 10"'
         )
 
@@ -66,21 +62,9 @@ class Pose:
         )
 
 
-@dataclass
-class WorldOptions:
-    path: options.WorldPath
-    mc: options.Mc = None
-    dimension: options.Dimension = None
-    origin: options.Origin = None
-    blocks: options.Blocks = None
-    surround: options.Surround = None
-
-    def open(self, pose: Pose | None) -> "World":
-        """A save opens in the dimension that F3+C names."""
-        dimension = self.dimension or (pose.dimension if pose and _is_save(self.path) else None)
-        rest = self.origin, self.blocks, self.surround
-        return options.load_world(self.path, self.mc, dimension, *rest)
-
-
-def _is_save(path: "Path") -> bool:
-    return path.is_dir() or path.name == "level.dat"
+def open_for(pose: Pose | None, source: options.WorldOptions) -> "World":
+    """A save opens in the dimension that F3+C names."""
+    is_save = source.path.is_dir() or source.path.name == "level.dat"
+    if pose and is_save and not source.dimension:
+        source = replace(source, dimension=pose.dimension)
+    return source.open()

@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blockray.errors import InputError
-from blockray.jit import kernel
+from blockray.jit import kernel, with_fixed_types
 from blockray.rays.cells import CLEAR, HIT, IN_UNKNOWN, IN_UNLOADED
 from blockray.rays.clipping import along, minus, squared_distance
-from blockray.rays.inlining import with_types_of_first_call
 from blockray.rays.segments import MAX_RAY_LENGTH, Points, refusal
 from blockray.rays.shapes import Mover, Shapes
 from blockray.rays.walk import FROM_THE_START, cell_at, trace
@@ -106,7 +105,7 @@ def _trace_rays(
     return -1
 
 
-_trace_known_types = with_types_of_first_call(_trace_rays)
+_trace_known_types = with_fixed_types(_trace_rays)
 
 
 class Tracer(NamedTuple):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blockray.game.offsets import position_offset
-from blockray.jit import kernel
+from blockray.jit import inlined_kernel, kernel
 from blockray.rays.clipping import (
     EPSILON,
     NO_FACE,
@@ -20,7 +20,6 @@ from blockray.rays.clipping import (
     squared_distance,
     touch_box,
 )
-from blockray.rays.inlining import inlined_kernel
 from blockray.rays.shapes import (
     BASE_PLATE_BOX,
     CUBE_BOX,

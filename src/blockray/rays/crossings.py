@@ -12,9 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from blockray.jit import kernel
+from blockray.jit import inlined_kernel, kernel
 from blockray.rays.clipping import EPSILON
-from blockray.rays.inlining import inlined_kernel
 from blockray.world.coordinates import Cell
 from blockray.world.palette import AIR
 

@@ -2,7 +2,7 @@
 
 import math
 
-from blockray.jit import kernel
+from blockray.jit import inlined_kernel, kernel
 from blockray.rays.cells import (
     CLEAR,
     FROM_INSIDE,
@@ -28,7 +28,6 @@ from blockray.rays.crossings import (
     skim,
     sure_step,
 )
-from blockray.rays.inlining import inlined_kernel
 from blockray.rays.shapes import Mover, Shapes
 from blockray.world.coordinates import Cell, Point
 from blockray.world.grid import AIR_SLOT, FAR, UNLOADED, Grid

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from blockray.cli import options, output
-from blockray.cli.pose import Fluids, Pitch, Pose, Shapes, WorldOptions, Yaw
+from blockray.cli.pose import Fluids, Pitch, Pose, Shapes, Yaw, open_for
 from blockray.errors import InputError
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from blockray.world.world import World
 
 DEFAULT_REACH = 128
-_START_HELP = 'The eye. Or, in quotes, the text that F3+C copies: "/execute in ... tp @s ...".'
+_START_HELP = 'The eye. Or the text that F3+C copies: "/execute in ... tp @s ...".'
 
 
 def _for_entities(description: str, metavar: str | None = None) -> Any:
@@ -22,7 +22,7 @@ def _for_entities(description: str, metavar: str | None = None) -> Any:
 
 
 def command(
-    source: WorldOptions,
+    source: options.WorldOptions,
     start: Annotated[str, typer.Option("--from", metavar="X Y Z", help=_START_HELP)],
     to: Annotated[
         str | None, typer.Option(metavar="X Y Z", help="The ray's end, in place of angles.")
@@ -60,7 +60,7 @@ def command(
 
     from blockray.rays.casting import cast
 
-    world = source.open(pose)
+    world = open_for(pose, source)
     eye = pose.eye(world)
     if to is None:
         end = _looked_at(world, eye, *pose.angles(yaw, pitch), reach)
@@ -78,7 +78,13 @@ def command(
         margin=_number_or_name(margin),
         pierce=pierce,
     )
-    ray = {"mc": world.version.name, "from": eye, "to": end, "shapes": shapes, "fluids": fluids}
+    ray = {
+        "version": world.version.name,
+        "from": eye,
+        "to": end,
+        "shapes": shapes,
+        "fluids": fluids,
+    }
     document = ray | _result(hits)
     if json:
         output.print_json(document)

@@ -8,7 +8,7 @@ import typer
 
 from blockray import files
 from blockray.cli import options, output
-from blockray.cli.pose import Fluids, Pitch, Pose, Shapes, WorldOptions, Yaw
+from blockray.cli.pose import Fluids, Pitch, Pose, Shapes, Yaw, open_for
 from blockray.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _DEPTH_HELP = "Also write each pixel's distance in blocks, by --shapes and --flu
 
 
 def command(
-    source: WorldOptions,
+    source: options.WorldOptions,
     out: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE.png", help="The picture.")
     ] = None,
@@ -57,13 +57,12 @@ def command(
         raise InputError("--isometric frames the build itself; leave out --eye and --fov")
     if distance is not None and pose is None:
         raise InputError("--distance is how far --eye sees; add --eye, or choose a part with --box")
-    pixels, corners = _size(size), _corners(box)
+    pixels, chosen = _size(size), None if box is None else options.parse_box(box, "--box")
 
     from blockray.rays.camera import Camera
     from blockray.view.scene import Scene, box_in_reach, overview_box
-    from blockray.world.coordinates import as_box
 
-    world, chosen = source.open(pose), corners and as_box(corners[:3], corners[3:])
+    world = open_for(pose, source)
     if pose:
         far = DEFAULT_DISTANCE if distance is None else distance
         lens = {"size": pixels, "far": far} | ({} if fov is None else {"fov": fov})
@@ -90,15 +89,6 @@ def _size(typed: str) -> tuple[int, int]:
     if match := re.fullmatch(r"\s*(\d{1,9})\s*[xX×,]\s*(\d{1,9})\s*", typed):
         return int(match[1]), int(match[2])
     raise InputError(f"--size needs a width and a height, like 640x360, not {typed!r}")
-
-
-def _corners(typed: str | None) -> list[int] | None:
-    if typed is None:
-        return None
-    parts = typed.replace("−", "-").replace(",", " ").split()
-    if len(parts) != 6 or not all(re.fullmatch(r"[+-]?\d{1,12}", part) for part in parts):
-        raise InputError(f"--box needs two corners, as six integers, not {typed!r}")
-    return [int(part) for part in parts]
 
 
 def _framed(
@@ -153,7 +143,7 @@ def _report(
     mc = scene.source.version.name
     if json:
         paths: dict[str, Any] = {"output": out and str(out), "depth": depth and str(depth)}
-        drawn = {"mc": mc, "box": scene.box, "unknown_chunks": scene.unknown_chunks}
+        drawn = {"version": mc, "box": scene.box, "unknown_chunks": scene.unknown_chunks}
         output.print_json(paths | drawn | {"camera": asdict(camera)})
         return
     written = " and ".join(str(path) for path in (out, depth) if path)
