@@ -8,6 +8,7 @@ import blockray as br
 from benchmarks.harness import Figure, best_times, report, seconds
 from blockray.blast.standing import Body, standing_places
 
+CREEPER = Body(0.6, 1.7)
 SIDE = 128
 TEN_TIMES = 405
 # Rare, common, and nearly everywhere.
@@ -21,10 +22,10 @@ def square(side):
 
 def main(path):
     world, box = br.open_world(path), square(SIDE)
-    places = standing_places(world, box, Body(0.6, 1.7))
+    places = standing_places(world, box, CREEPER)
 
     def audit(protect, jobs=1, box=box):
-        return lambda: br.audit(world, protect=protect, box=box, jobs=jobs)
+        return lambda: br.audit(world, protect=protect, box=box, spacing=1, jobs=jobs)
 
     def every_place():
         for place in places.tolist():
@@ -48,10 +49,10 @@ def main(path):
     for side in (SIDE, TEN_TIMES):
         run = audit(common, box=square(side))
         tracemalloc.start()
-        count = run().places
+        run()
         peaks.append(tracemalloc.get_traced_memory()[1] / 2**20)
         tracemalloc.stop()
-        per_place.append(seconds(run) / count * 1e6)
+        per_place.append(seconds(run) / len(standing_places(world, square(side), CREEPER)) * 1e6)
     detail = "{1:.0f} / {0:.0f}".format
     figures += [
         Figure(

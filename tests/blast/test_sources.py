@@ -94,6 +94,11 @@ def test_water_that_would_flow_in_damps_an_anchor(water, damped):
     assert (len(br.odds(world, br.Charge.of("respawn_anchor", at=FEET))) == 0) == damped
 
 
+def test_a_bed_in_another_blocks_cell_says_so():
+    with pytest.warns(br.BlockrayWarning, match="takes the place of the minecraft:dirt at 0 63 0"):
+        br.odds(ground(), br.Charge.of("bed", at=(0, 63, 0)))
+
+
 def test_a_primed_minecart_spares_rails_and_what_is_under_them():
     world = ground()
     world.fill((-9, 64, 0), (9, 64, 0), "rail")
@@ -146,6 +151,10 @@ def test_mob_griefing_stops_mobs_only():
     [
         (lambda: br.Charge((0, float("nan"), 0)), "finite"),
         (lambda: br.Charge((3.1e7, 0, 0)), "world border"),
+        (lambda: br.Hooks(resistance={"stone": 1}), "must be a function"),
+        (lambda: br.Entity("tnt", FEET, fuse=3.7), "whole number"),
+        (lambda: br.Entity("pig", FEET, absorption=None), "must be a number"),
+        (lambda: br.odds(br.World(), br.Charge(FEET)).chance_of_any([(1.5, 1, 0)]), "integers"),
         (lambda: br.Charge((0, 0)), "three numbers"),
         (lambda: br.Charge(FEET, -1), "from 0 to 256, not -1"),
         (lambda: br.Charge(FEET, float("nan")), "not nan"),

@@ -130,6 +130,12 @@ def test_a_sphere_and_a_picture(cli, base):
     assert len(np.unique(np.array(Image.open("sphere.png")).reshape(-1, 3), axis=0)) > 1000
 
 
+def test_an_empty_answer_says_why(cli, base):
+    assert "--origin" in cli("blast", base, "--tnt", 1200, 5, 11).err
+    run = cli("blast", base, "--creeper", 12, 5, 11, "--rule", "mobGriefing=false")
+    assert "No block breaks: the game rule mobGriefing is false." in run.out
+
+
 def test_the_mansion(cli, outside_data):
     run = cli("blast", outside_data / "worlds/mansion.litematic", "--tnt", 20, 3, 20, "--json")
     document = json.loads(run.out)

@@ -35,12 +35,12 @@ def test_equals_brute_force(threat, body, spacing):
     result = br.audit(world, protect="glass,dirt", threat=threat, box=box, spacing=spacing)
     charge = br.Charge.of(threat, at=(0, 0, 0)) if isinstance(threat, str) else threat
     places, worst = standing_places(world, box, body, round(1 / spacing)), {}
-    for place in places:
+    for place in places if threat != "bed" else places[places[:, 1] % 1 == 0]:
         odds = br.odds(world, charge.moved_to(place))
         for cell, state, chance in zip(odds.cells.tolist(), odds.blocks, odds.chance, strict=True):
             if state.name in ("minecraft:glass", "minecraft:dirt"):
                 worst[tuple(cell)] = max(worst.get(tuple(cell), 0), chance)
-    assert result.places == len(places) > 10
+    assert 10 < result.places <= len(places)
     assert dict(zip(map(tuple, result.at_risk.tolist()), result.chance, strict=True)) == worst
     assert np.all(np.diff(result.chance) <= 0)
     for cell, place, chance in zip(result.at_risk, result.worst_places, result.chance, strict=True):
@@ -98,13 +98,51 @@ def test_a_patch_says_why_it_cannot_help():
     assert "can break minecraft:dirt" in br.patch(audit, material="dirt").obstacle
 
 
+def test_a_patch_leaves_machines_alone():
+    world = hut("dirt")
+    world[2, 1, 0], world[2, 2, 0] = "slime_block", "redstone_lamp"
+    patch = br.patch(br.audit(world, protect="hopper", reachable=True), encase=True)
+    assert patch.after.safe
+    assert {state.name for state in patch.old} <= {
+        "minecraft:air",
+        "minecraft:dirt",
+        "minecraft:stone",
+    }
+
+
+def test_a_window_sill_is_a_place_to_stand():
+    world = hut("obsidian")
+    world[2, 2, 0] = "glass_pane[north=true,south=true]"
+    world.fill((2, 3, -1), (2, 3, 1), "glass_pane[north=true,south=true]")
+    world.fill((-2, 4, -2), (2, 4, 2), "obsidian")
+    coarse, fine = (
+        br.audit(world, protect="hopper", reachable=True, **s) for s in ({"spacing": 1}, {})
+    )
+    assert fine.worst_places[0, 1] == 2
+    assert fine.chance[0] > coarse.chance.sum()
+
+
+def test_a_schematic_cut_at_its_walls_is_not_silently_safe():
+    world = br.World("1.21.4", height=None)
+    world.fill((0, 0, 0), (6, 9, 6), "glass")
+    world[1, 1, 3] = "chest"
+    with pytest.warns(br.BlockrayWarning, match="nothing beyond its sides"):
+        br.audit(world, protect="chest")
+
+
+def test_a_rule_that_disarms_the_threat_is_named():
+    world = hut()
+    world.game_rules["mobGriefing"] = False
+    with pytest.raises(br.BlockrayError, match="mobGriefing is false"):
+        br.audit(world, protect="hopper")
+
+
 def test_the_mansions_hoppers(outside_data):
     world = br.open_world(outside_data / "worlds/mansion.litematic")
     audit = br.audit(world, protect="hopper")
-    assert {state.name for state in audit.blocks} == {"minecraft:hopper"}
-    patch = br.patch(audit)
-    assert len(patch.cells) == 2
-    assert br.audit(patch.world, protect="hopper").safe
+    assert [state.name for state in audit.blocks] == ["minecraft:hopper"] * 2
+    patch = br.patch(audit, encase=True)
+    assert br.audit(patch.world, protect="hopper", box=audit.siege.box).safe
 
 
 def test_cover_holds_every_set_that_can_be_held():
@@ -126,6 +164,8 @@ def test_cover_holds_every_set_that_can_be_held():
         ({"box": ((0, 0, 0), (9000, 5, 5))}, "past the limit"),
         ({"box": (0, 0, 0)}, "two opposite corners"),
         ({"threat": "creper"}, "did you mean"),
+        ({"protect": "hopper,*_chestt"}, "_chestt' matches no block"),
+        ({"threat": "ghast_fireball"}, "flies"),
         ({"spacing": 0}, "spacing"),
     ],
 )

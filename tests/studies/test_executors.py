@@ -25,7 +25,7 @@ def terrain():
 
 
 def run_audit(world, **how):
-    result = br.audit(world, protect="chest", **how)
+    result = br.audit(world, protect="chest", spacing=1, **how)
     return (
         result.at_risk.tolist(),
         result.chance.tolist(),
@@ -141,7 +141,11 @@ def test_an_interruption_gives_a_partial_result_that_is_never_safe(study, terrai
 
     high_up = br.Sweep(br.Charge((50, 8, 50), 0.5), to=(51, 8, 51))
     arguments = {br.audit: (), br.check: (high_up,), br.plan: ((5, 1, 20), (60, 1, 20))}[study]
-    options = {"protect": "chest", "threat": "wind_charge"} if study is br.audit else {}
+    options = (
+        {"protect": "chest", "threat": br.Charge((0, 0, 0), 0.01), "spacing": 1}
+        if study is br.audit
+        else {}
+    )
     if study is br.check:
         terrain = terrain.copy()
         terrain[48, 8, 50] = "obsidian"

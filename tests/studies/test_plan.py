@@ -47,6 +47,14 @@ def test_close_charges_win_per_metre_and_far_ones_per_charge():
     assert all(0 < row.revealed_error < 0.02 * row.revealed for row in plan.table)
 
 
+def test_a_diagonal_is_longer_and_digging_opens_fluids_too():
+    world = nether()
+    world.fill((9, 15, 9), (11, 16, 11), "lava")
+    (row,) = br.plan(world, (0, 15, 0), (20, 15, 20), spacings=[20], runs=1).table
+    assert row.metres == pytest.approx(20 * 2**0.5 + 1)
+    assert row.lava_opened == 14  # the 6 dug out, and the 8 beside them
+
+
 def test_layouts():
     assert layout((0, 5, 0), (0, 5, -4), 2).charges.tolist() == [[0, 5, 0], [0, 5, -2], [0, 5, -4]]
     assert layout((0, 5, 0), (4, 7, 4), 4).charges.tolist() == [[0, 5, 0], [4, 7, 4]]
@@ -63,7 +71,7 @@ def test_layouts():
         ((9, 15, 0), {"spacings": [0]}, "a spacing"),
         ((9, 15, 0), {"spacings": []}, "no spacing"),
         ((9, 15, 0), {"runs": 0.5}, "runs"),
-        ((9, 15, 0), {"charge": "wind_charge"}, "breaks a block"),
+        ((9, 15, 0), {"charge": "wind_charge"}, "wind breaks no blocks"),
     ],
 )
 def test_bad_input(end, options, message):

@@ -1,5 +1,7 @@
 """A save that exists only in memory."""
 
+from dataclasses import replace
+
 import numpy as np
 
 import blockray as br
@@ -26,7 +28,7 @@ class FlatSave:
         return {2: palette.resolve("dirt"), 3: top}
 
     def entities(self, position):
-        return [e for e in self._entities if (e.at[0] // 16, e.at[2] // 16) == position]
+        return [replace(e) for e in self._entities if (e.at[0] // 16, e.at[2] // 16) == position]
 
     def block_entities(self, position):
         cell = 16 * position[0], 48, 16 * position[1]

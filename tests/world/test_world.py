@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import blockray as br
 from blockray.world import store
-from tests.world.sources import flat_save
+from tests.world.sources import FlatSave, flat_save
 
 BLOCKS = ["air", "stone", "dirt", "glass"]
 cells = st.tuples(*[st.integers(-20, 19)] * 3)
@@ -27,9 +27,33 @@ def as_indices(world):
     return np.array(indices)[world.ids_in((-20, -20, -20), (19, 19, 19))]
 
 
+class MixedSave(FlatSave):
+    """One stone in each chunk, so that decoding gives a section that is not uniform."""
+
+    def sections(self, position, palette):
+        cells = np.zeros(4096, np.uint16)
+        cells[0] = palette.resolve("stone") if min(position) > -2 else 0
+        return {0: cells}
+
+    def positions(self):
+        return [(x, z) for x in range(-1, 2) for z in range(-1, 2)]
+
+    def status(self, position):
+        return "finished"
+
+
+def starting_pair(lazy):
+    array = np.zeros((40, 40, 40), int)
+    if not lazy:
+        return br.World(), array
+    array[4::16, 20, 4::16] = 1
+    return br.World(source=MixedSave()), array
+
+
+@pytest.mark.parametrize("lazy", [False, True])
 @given(st.lists(edits, max_size=25))
-def test_edits_and_copies_behave_as_independent_arrays(steps):
-    pairs, frozen = [(br.World(), np.zeros((40, 40, 40), int))], []
+def test_edits_and_copies_behave_as_independent_arrays(lazy, steps):
+    pairs, frozen = [starting_pair(lazy)], []
     for action, which, a, b, block in steps:
         world, array = pairs[which % len(pairs)]
         low, high = np.minimum(a, b) + 20, np.maximum(a, b) + 21
@@ -140,6 +164,7 @@ class TestLazy:
     def test_eviction_keeps_edits_and_answers(self, monkeypatch):
         monkeypatch.setattr(store, "MAX_CACHED_CHUNKS", 4)
         world = flat_save(low=0, high=9)
+        assert not world[3, 63, 3].is_air
         world[3, 63, 3] = "air"
         charges = [br.Charge((16 * (i % 8) + 16, 64, 16 * (i // 8) + 16)) for i in range(64)]
         with ThreadPoolExecutor(4) as pool:
@@ -171,6 +196,11 @@ class TestLazy:
         assert (
             br.audit(world, protect="obsidian", box=((20, 60, 0), (31, 70, 9))).verdict == "unknown"
         )
+
+    def test_the_exploder_is_left_out_though_it_is_read_again(self):
+        world = flat_save(entities=[br.Entity("creeper", (8, 64, 8), nbt={"id": "creeper"})])
+        (creeper,) = world.entities_near(((0, 0, 0), (9, 99, 9)))
+        assert br.explode(world, br.Charge.of("creeper", at=creeper)).impacts == (None,)
 
     def test_block_entities_are_read_by_chunk_and_follow_edits(self):
         world = flat_save()

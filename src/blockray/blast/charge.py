@@ -129,7 +129,10 @@ class Charge:
         """The centre in a release, which may give the source another size or offset."""
         if self.feet is None or self.source is None:
             return self.centre
-        return _centre(SOURCES[self.source], self.feet, self.exploder, version)
+        placed = SOURCES[self.source], self.feet, self.exploder
+        own = _centre(*placed, version)
+        is_moved = own != self.centre and _centre(*placed, LATEST) != self.centre
+        return self.centre if is_moved else own
 
 
 def sphere_samples(radius: float) -> int:

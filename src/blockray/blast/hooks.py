@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from blockray.blast.charge import Charge
+from blockray.errors import InputError
 from blockray.game.states import BlockState
 from blockray.world.coordinates import Cell
 from blockray.world.entity import Entity
@@ -30,6 +31,11 @@ class Hooks:
     drops: Callable[[Cell, BlockState], bool] | None = None
     # Called by `apply` just after each block has become air, in the game's order.
     broken: Callable[[World, Cell, BlockState], None] | None = None
+
+    def __post_init__(self) -> None:
+        for name, hook in vars(self).items():
+            if hook is not None and not callable(hook):
+                raise InputError(f"the hook {name} must be a function, not {hook!r}")
 
 
 NO_HOOKS = Hooks()

@@ -20,7 +20,7 @@ from blockray.blast.sphere import Progress
 from blockray.errors import InputError
 from blockray.game.states import BlockState
 from blockray.game.versions import Version
-from blockray.world.coordinates import ChunkPosition, Point, as_cell
+from blockray.world.coordinates import ChunkPosition, Point, as_cell, as_cells
 from blockray.world.pictured import Pictured
 from blockray.world.world import World
 
@@ -108,7 +108,7 @@ class Odds(Pictured):
 
     def chance_of_any(self, cells: ArrayLike) -> float:
         """The exact chance that at least one of these (N, 3) cells breaks."""
-        wanted = set(map(tuple, np.reshape(cells, (-1, 3)).tolist()))
+        wanted = set(map(tuple, as_cells(cells).tolist()))
         chosen = np.array([tuple(cell) in wanted for cell in self.cells.tolist()], np.bool_)
         if not chosen.any() or self.certain[chosen].any():
             return float(chosen.any())

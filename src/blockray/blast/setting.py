@@ -10,7 +10,7 @@ from blockray.blast.charge import Charge
 from blockray.blast.hooks import NO_HOOKS, Hooks
 from blockray.blast.law import block_loss, reach
 from blockray.blast.medium import BREAKS, EMPTY, SPARED, Medium
-from blockray.errors import InputError
+from blockray.errors import InputError, warn
 from blockray.game import game_rules
 from blockray.game.sources import (
     SOURCES,
@@ -84,6 +84,17 @@ class Setting:
         return box_around(self.centre, reach(self.charge.power) if radius is None else radius + 1)
 
     @property
+    def why_harmless(self) -> str | None:
+        """Why it can break no block at all, if so."""
+        if self.cancelled:
+            return "the game rule tntExplodes is false"
+        if self.source.kind == "wind":
+            return "wind breaks no blocks"
+        if not self.charge.breaks_blocks:
+            return "block breaking is switched off"
+        return None if self.breaks_blocks else "the game rule mobGriefing is false"
+
+    @property
     def is_alike_everywhere(self) -> bool:
         """Whether its rays meet the world just as it is, wherever the charge is put."""
         return self.source.centre != "cell" and self.source.block_rule != "rails"
@@ -118,6 +129,8 @@ class Setting:
                 cells.append(other)
                 if way == 1:  # given the foot, the game still explodes at the head
                     self.centre = other[0] + 0.5, y + 0.5, other[2] + 0.5
+        if len(state.collision) and cells and not state.name.endswith(("_bed", "respawn_anchor")):
+            warn(f"the {self.charge.source} takes the place of the {state.name} at {x} {y} {z}")
         if cells:
             self.world = self.world.copy()
             self.world.set_cells(cells, "air")

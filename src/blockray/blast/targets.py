@@ -96,7 +96,10 @@ def sight_box(setting: Setting, targets: Targets) -> Box:
 def is_left_out(setting: Setting, entity: Entity) -> bool:
     """Neither hurt nor pushed, wherever it stands."""
     name = entity.name.removeprefix("minecraft:")
-    if entity is setting.charge.exploder or entity.game_mode == "spectator":
+    exploder = setting.charge.exploder
+    # A save's entities are made anew each time that they are read.
+    is_read_again = setting.world.source is not None and entity.nbt and entity == exploder
+    if entity is exploder or is_read_again or entity.game_mode == "spectator":
         return True
     if name == "armor_stand" and (entity.nbt or {}).get("Invisible"):
         return True

@@ -49,6 +49,7 @@ def _patch_document(mended: Patch) -> Document:
             {"cell": cell, "old": str(old), "new": str(new)}
             for cell, old, new in zip(mended.cells.tolist(), mended.old, mended.new, strict=True)
         ],
+        "corner": mended.cells.min(axis=0).tolist() if len(mended.cells) else None,
         "verdict": mended.after.verdict,
         "still_at_risk": mended.after.at_risk.tolist(),
         "obstacle": mended.obstacle,
@@ -71,7 +72,7 @@ def text(document: Document) -> list[RenderableType]:
             reports.with_rest(spots, len(document["weak_spots"])),
         )
     if document["patch"]:
-        parts.append(_patch_text(document["patch"]))
+        parts += _patch_text(document["patch"])
     return parts
 
 
@@ -101,10 +102,10 @@ def _basis(document: Document) -> str:
     places = counted(document["places"], "reachable place" if document["reachable"] else "place")
     threat = reports.source_name(document["threat"])
     spacing, version = document["spacing"], document["version"]
-    return f"One {threat} at each of {places}, {spacing:g} apart, in Minecraft {version}."
+    return f"One {threat} at each of {places} nearby, {spacing:g} apart, in Minecraft {version}."
 
 
-def _patch_text(patch: Document) -> Text:
+def _patch_text(patch: Document) -> list[RenderableType]:
     kinds = Counter(
         f"{block_name(change['old'])} waterlogged"
         if block_name(change["old"]) == block_name(change["new"])
@@ -120,4 +121,11 @@ def _patch_text(patch: Document) -> Text:
         lines.append(f"That leaves {left} at risk: {patch['obstacle']}.")
     else:
         lines.append(f"Audited again with it in place: {patch['verdict']}.")
-    return Text("\n".join(lines))
+    if not kinds:
+        return ["\n".join(lines)]
+    changes = table("change", "from", "to")
+    for change in patch["changes"][:MOST_ROWS]:
+        new = block_name(change["new"]) + ", waterlogged" * ("waterlogged=true" in change["new"])
+        changes.add_row(position(change["cell"]), block_name(change["old"]), new)
+    paste = f"Paste the patch without air, with its lowest corner at {position(patch['corner'])}."
+    return ["\n".join(lines), reports.with_rest(changes, kinds.total()), paste]

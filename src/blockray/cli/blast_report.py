@@ -16,8 +16,10 @@ from blockray.blast.setting import Setting
 from blockray.blast.shot import Shot, explode
 from blockray.cli import output, reports
 from blockray.cli.reports import MOST_ROWS, Document, position, short, table
+from blockray.errors import InputError
 from blockray.view.figures import LIKELY, amount, percent
 from blockray.view.terminal import blast_slices
+from blockray.world.coordinates import overlap
 from blockray.world.world import World
 
 MOST_JSON_CELLS = 200_000
@@ -172,8 +174,9 @@ class Blast:
 
 
 def _summary(document: Document) -> Text:
-    if document["cancelled"]:
-        return Text("It does not explode: the game rule tntExplodes is false.")
+    if document["harmless_because"]:
+        what = "It does not explode" if document["cancelled"] else "No block breaks"
+        return Text(f"{what}: {document['harmless_because']}.")
     if document["kind"] == "outcome":
         drawn = (
             f"seed {document['seed']}" if document["roll"] is None else f"roll {document['roll']:g}"
@@ -181,10 +184,11 @@ def _summary(document: Document) -> Text:
         fires = f", {len(document['fires']):,} fires lit" if document["fires"] else ""
         destroyed = f"{document['destroyed']:,} blocks destroyed", "bold"
         return Text.assemble(f"One outcome, for {drawn}: ", destroyed, fires, ".")
+    known = "Odds for what is known: " if document["unknown_chunks"] else "Exact odds: "
     if not document["expected"]:
-        return Text.assemble("Exact odds: ", ("no block can break", "bold"), ", on any roll.")
+        return Text.assemble(known, ("no block can break", "bold"), ", on any roll.")
     return Text.assemble(
-        "Exact odds: " if document["radius"] is None else "Odds: ",
+        known if document["radius"] is None else "Odds: ",
         (f"{document['certain']:,} certain", "bold red"),
         ", ",
         (f"{document['likely']:,} likely", "bold dark_orange"),
@@ -207,6 +211,14 @@ def _entity_table(hurt: list[Document]) -> RenderableType:
 def show(blast: Blast, *, out: Path | None, png: Path | None, force: bool, json: bool) -> None:
     document = blast.document()
     reports.warn_of_unknown_chunks(document["unknown_chunks"])
+    bounds = blast.world.bounds
+    if bounds and blast.world.surround.is_air and not overlap(bounds, blast.setting.ray_box):
+        output.warning(
+            f"the build is from {position(bounds[0])} to {position(bounds[1])}, out of the blast's "
+            "reach; to use your world's coordinates, say where its zero stands with --origin"
+        )
+    if out is not None and out == png:
+        raise InputError(f"{out}: give -o and --png different files")
     if png is not None:  # first, as the likelier to be refused
         blast.write_picture(document, png, force=force)
     if out is not None:

@@ -6,6 +6,7 @@ import numpy as np
 from rich.console import RenderableType
 from rich.text import Text
 
+from blockray.blast.setting import Setting
 from blockray.cli import reports
 from blockray.cli.reports import MOST_ROWS, Document, position, table
 from blockray.studies.check import Check
@@ -27,8 +28,8 @@ def document(world: World, sweeps: list[Sweep], result: Check) -> Document:
             {
                 "source": sweep.charge.source,
                 "power": sweep.charge.power,
-                "centre": sweep.charge.centre_in(world.version),
-                "to": sweep.charge.moved_to(sweep.to).centre_in(world.version),
+                "centre": Setting(world, sweep.charge).centre,
+                "to": Setting(world, sweep.charge.moved_to(sweep.to)).centre,
             }
             for sweep in sweeps
         ],

@@ -50,6 +50,9 @@ def show_steps(
         reports.heading(document),
         *map(_steps_text, document["entities"]),
     ]
+    if document["cancelled"]:
+        output.print_parts([parts[0], f"It does not explode: {document['harmless_because']}."])
+        return
     for entry in document["skipped"]:
         why = "out of range" if entry["out_of_range"] else "left out of this explosion"
         parts.append(

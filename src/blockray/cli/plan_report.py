@@ -91,7 +91,7 @@ def scene(world: World, document: Document) -> "Sketch":
     spacing = document["best_per_charge"]
     tunnels = layout(document["from"], document["to"], spacing, grid=document["grid"])
     source = Charge.of(document["source"], at=(0, 0, 0))
-    dug, _, destroyed, _ = fired(world, tunnels, source, trial_seed(document["seed"], 0))
+    dug, destroyed, _ = fired(world, tunnels, source, trial_seed(document["seed"], 0))
     feet = [(x + 0.5, y, z + 0.5) for x, y, z in tunnels.charges.tolist()]
     order = np.linspace(0, 1, len(destroyed))
     subtitle = f"One run at spacing {spacing}, which reveals most per charge."

@@ -100,6 +100,7 @@ def charge_document(setting: Setting) -> Document:
         "radius": charge.radius,
         "difficulty": setting.difficulty,
         "cancelled": setting.cancelled,
+        "harmless_because": setting.why_harmless,
     }
 
 

@@ -61,8 +61,9 @@ class JavaRandom:
         """From 0 to `bound` − 1; without a bound, any signed 32-bit integer."""
         if bound is None:
             return (self._bits(32) ^ (1 << 31)) - (1 << 31)
-        if not 0 < bound < 1 << 31:
-            raise InputError(f"the bound must be from 1 to 2**31 - 1, not {bound}")
+        if not isinstance(bound, int | np.integer) or not 0 < bound < 1 << 31:
+            raise InputError(f"the bound must be an integer from 1 to 2**31 - 1, not {bound!r}")
+        bound = int(bound)
         if bound & (bound - 1) == 0:
             return (bound * self._bits(31)) >> 31
         while True:

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blockray.blast.charge import Charge
-from blockray.errors import InputError
+from blockray.blast.law import reach
+from blockray.errors import InputError, warn
 from blockray.game.states import BlockState
 from blockray.studies.check import Verdict, verdict_of
 from blockray.studies.siege import Siege, Tile
@@ -18,6 +19,8 @@ from blockray.studies.tasks import Progress, Runner
 from blockray.studies.worst_case import WorstCases, within_reach, worst_cases
 from blockray.world.coordinates import ChunkPosition, Point
 from blockray.world.world import World
+
+DEFAULT_SPACING = 0.2  # at which a creeper can touch a wall, or stand on a sill
 
 
 class WeakSpot(NamedTuple):
@@ -33,7 +36,7 @@ class Audit:
     at_risk: NDArray[np.int64]  # (N, 3), likeliest first
     chance: NDArray[np.float64]
     worst_places: NDArray[np.float64]  # (N, 3): where the threat stands to give each
-    places: int  # how many were tried
+    places: int  # how many were near enough to a protected block to be tried
     unknown_chunks: list[ChunkPosition]
     partial: bool
     siege: Siege
@@ -78,7 +81,7 @@ def audit(
     threat: str | Charge = "creeper",
     box: tuple[Iterable[int], Iterable[int]] | None = None,
     reachable: bool = False,
-    spacing: float = 1,
+    spacing: float = DEFAULT_SPACING,
     executor: Executor | None = None,
     jobs: int | None = None,
     progress: Progress | None = None,
@@ -89,7 +92,19 @@ def audit(
     its sides leads to count. A `threat` given as a charge is moved about.
     """
     runner = Runner(executor, jobs, progress)
-    return run_audit(Siege.of(world, protect, threat, box, reachable, spacing), runner)
+    result = run_audit(Siege.of(world, protect, threat, box, reachable, spacing), runner)
+    if box is None and result.safe and _is_open_at_a_side(result.siege):
+        warn(
+            "the schematic ends within reach of a protected block, and nothing beyond its sides "
+            "was tried; include the ground around it, or accept that by giving --box (box=)"
+        )
+    return result
+
+
+def _is_open_at_a_side(siege: Siege) -> bool:
+    cells, (low, high) = siege.protect.cells(siege.world, siege.box), siege.box
+    inset = np.minimum(cells - low, high - cells)[:, [0, 2]]
+    return siege.world.surround.is_air and bool(np.any(inset + 0.3 < reach(siege.threat.power)))
 
 
 def run_audit(siege: Siege, runner: Runner) -> Audit:
@@ -101,16 +116,15 @@ def run_audit(siege: Siege, runner: Runner) -> Audit:
 
 class _TileResult(NamedTuple):
     worst: WorstCases
-    places: int
+    has_room: bool
     unknown: list[ChunkPosition]
 
 
 def _audit_tile(tile: Tile) -> _TileResult:
-    world, places = tile.part.world, tile.places()
-    worst = worst_cases(world, tile.box, places, tile.threat, tile.protect)
-    return _TileResult(
-        worst, len(places), world.unknown_chunks(within_reach(tile.box, tile.threat))
-    )
+    world = tile.part.world
+    worst = worst_cases(world, tile.box, tile.places, tile.threat, tile.protect)
+    unknown = world.unknown_chunks(within_reach(tile.box, tile.threat))
+    return _TileResult(worst, worst.tried > 0 or tile.has_room(), unknown)
 
 
 class _Tally:
@@ -123,12 +137,12 @@ class _Tally:
 
     def answer(self, is_partial: bool) -> Audit:
         siege, found = self._siege, [result.worst for result in self._results]
-        places = sum(result.places for result in self._results)
+        places = sum(each.tried for each in found)
         unknown = sorted({chunk for result in self._results for chunk in result.unknown})
         if not is_partial:
             where = f"from {siege.box[0]} to {siege.box[1]}"
             where += f", where {len(unknown):,} chunks are absent or unfinished" * bool(unknown)
-            if not places:
+            if not any(result.has_room for result in self._results):
                 kind = " that can be reached from outside" * siege.reachable
                 raise InputError(
                     f"there is no place to stand{kind} {where}; give another --box (box=)"

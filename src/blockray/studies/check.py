@@ -16,6 +16,7 @@ from blockray.blast.odds import Odds, odds
 from blockray.blast.setting import Setting
 from blockray.errors import InputError
 from blockray.game.states import BlockState
+from blockray.studies.charges import studied
 from blockray.studies.selection import Selection
 from blockray.studies.sweep import Sweep
 from blockray.studies.tasks import Progress, Runner, WorldPart, stop_if_abandoned
@@ -93,7 +94,7 @@ def check(
     if not given:
         raise InputError("there is no charge to check")
     every = None if every is None else as_number(every, "every, in seconds,", 1e-3, 1e12)
-    fed, moved = (None if text is None else Selection.of(text) for text in (feed, moving))
+    fed, moved = (None if text is None else Selection.of(world, text) for text in (feed, moving))
     sweeps = [_as_sweep(world, each) for each in given]
     boxes = [_reach(world, sweep) for sweep in sweeps]
     world = world.snapshot()
@@ -224,9 +225,7 @@ def _any_of(chances: Iterable[float]) -> float:
 
 
 def _as_sweep(world: World, given: Charge | Sweep) -> Sweep:
-    charge = Setting(world, given.charge if isinstance(given, Sweep) else given).charge
-    if charge.radius is not None:
-        raise InputError("a sphere is for blast and damage; check takes the game's own charges")
+    charge = studied(world, given.charge if isinstance(given, Sweep) else given)
     return given if isinstance(given, Sweep) else Sweep(charge, charge.position)
 
 

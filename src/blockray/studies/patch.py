@@ -21,15 +21,19 @@ from blockray.game.sources import resistance_under
 from blockray.game.states import FULL_CUBE, BlockState
 from blockray.jit import kernel
 from blockray.studies.audit import Audit, run_audit
+from blockray.studies.charges import unplaced
 from blockray.studies.cover import cheapest_cover
 from blockray.studies.siege import Siege, Tile
 from blockray.studies.tasks import Progress, Runner, stop_if_abandoned
+from blockray.studies.worst_case import within_reach
 from blockray.world.coordinates import Cell, Point, as_box
 from blockray.world.world import World
 
 MAX_PATCHED_BLOCKS = 2_000  # at risk; each brings thousands of rays to stop
 _ROUNDS = 8  # new blocks make new places to stand
 _ENCASING_COST = 3.0
+_WORKING_BLOCKS = ("slime_block", "honey_block", "redstone_block", ":tnt", "piston_head", "rail")
+_WORKING_PROPERTIES = {"powered", "power", "lit", "extended", "triggered", "enabled"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -106,7 +110,7 @@ def patch(
 
 
 def _stops_rays(siege: Siege, state: BlockState) -> bool:
-    setting = Setting(siege.world, siege.threat)
+    setting = unplaced(siege.world, siege.threat)
     resistance = resistance_under(setting.source.block_rule, state)
     strongest = start_strengths(setting.power, HIGHEST_ROLL)
     return resistance is not None and bool(block_loss(resistance) >= strongest)
@@ -150,23 +154,34 @@ def _remedy(
         wet = registry(siege.world.version).stored(state.name, properties)
         if _stops_rays(siege, wet):
             return wet, 1
-    if siege.protect(state) or holds_data:
+    if siege.protect(state) or holds_data or _has_a_job(state):
         return state, math.inf
     if np.array_equal(state.collision, FULL_CUBE):
         return armour, 1
     return armour, _ENCASING_COST if encase else math.inf
 
 
+def _has_a_job(state: BlockState) -> bool:
+    """Part of a machine, or a door: replacing it would save the build by breaking it."""
+    return state.name.endswith(_WORKING_BLOCKS) or bool(
+        _WORKING_PROPERTIES & state.properties.keys()
+    )
+
+
 def _routes_from(tile: Tile, at_risk: NDArray[np.int64]) -> dict[bytes, Point]:
     """Each distinct run of cells by which a ray comes to a protected block, and from where."""
-    world, places = tile.part.world, tile.places()
-    far = reach(tile.threat.power) + 1
+    world, far = tile.part.world, reach(tile.threat.power) + 1
     targets = at_risk[((at_risk >= tile.part.box[0]) & (at_risk <= tile.part.box[1])).all(axis=1)]
+    if not len(targets):
+        return {}
+    places = tile.places(
+        within_reach(as_box(targets.min(axis=0), targets.max(axis=0)), tile.threat)
+    )
     path = new_path(int(far / 0.3))
     found = np.empty((len(game_steps()) * len(path.losses), 3), np.int32)
     ends = np.empty(len(game_steps()), np.int64)
     routes: dict[bytes, Point] = {}
-    for x, y, z in places.tolist() if len(targets) else ():
+    for x, y, z in places.tolist():
         stop_if_abandoned()
         charge = tile.threat.moved_to((x, y, z))
         if np.linalg.norm(targets + 0.5 - charge.centre, axis=1).min() <= far:

@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blockray.blast.charge import Charge
-from blockray.blast.setting import Setting
 from blockray.blast.shot import explode
 from blockray.errors import InputError, LimitError
 from blockray.game.java_random import JavaRandom, seeded_state
 from blockray.game.states import BlockState
+from blockray.studies.charges import studied
 from blockray.studies.selection import Selection
 from blockray.studies.tasks import Progress, Runner, WorldPart, stop_if_abandoned, trial_seed
 from blockray.studies.worst_case import within_reach
@@ -37,7 +37,7 @@ class Yield:
     spacing: int
     runs: int
     charges: int
-    metres: int  # of tunnel
+    metres: float  # of tunnel
     removed: float
     revealed: float  # removed, or left with a newly bare face
     revealed_error: float | None  # the standard error of that mean; None for one run
@@ -83,6 +83,11 @@ class Plan:
 class Layout(NamedTuple):
     floor: NDArray[np.int64]  # (N, 3): the lower cells of tunnels two high
     charges: NDArray[np.int64]  # those that hold one, in the order of firing
+    metres: float
+
+    @property
+    def cells(self) -> NDArray[np.int64]:
+        return np.vstack([self.floor, np.add(self.floor, (0, 1, 0))])
 
 
 def plan(
@@ -107,9 +112,7 @@ def plan(
     """
     runner = Runner(executor, jobs, progress)
     ends = as_cell(start, "the start"), as_cell(end, "the end")
-    source = Charge.of(charge, at=(0, 0, 0)) if isinstance(charge, str) else charge
-    if Setting(world, source).charge.radius is not None:
-        raise InputError("a sphere is for blast and damage; plan takes the game's own charges")
+    source = studied(world, charge)
     runs = as_whole(runs, "runs", 1, MAX_RUNS)
     seeded_state(seed)
     given = spacings if isinstance(spacings, Iterable) else [spacings]
@@ -117,7 +120,7 @@ def plan(
     if not widths:
         raise InputError("there is no spacing to try")
     layouts = {spacing: layout(*ends, spacing, grid=grid) for spacing in widths}
-    wanted = None if find is None else Selection.of(find)
+    wanted = None if find is None else Selection.of(world, find)
     part = WorldPart(world.snapshot(), within_reach(as_box(*ends), source))
     # Every spacing has its first run before any has its second, so a partial answer is balanced.
     tasks = (
@@ -147,15 +150,16 @@ def layout(start: Cell, end: Cell, spacing: int, *, grid: bool = False) -> Layou
         aside[2 - along], span[2 - along] = np.sign(span[2 - along]) * spacing, 0
     line = start + np.round(np.linspace(0, span, length)).astype(np.int64)
     tunnels = line + np.arange(rows)[:, None, None] * aside
-    return Layout(tunnels.reshape(-1, 3), tunnels[:, ::spacing].reshape(-1, 3))
+    metres = rows * (math.hypot(*span) + 1)
+    return Layout(tunnels.reshape(-1, 3), tunnels[:, ::spacing].reshape(-1, 3), metres)
 
 
 def fired(
     world: World, tunnels: Layout, source: Charge, seed: int
-) -> tuple[World, World, NDArray[np.int64], set[ChunkPosition]]:
-    """The world once dug and once blasted, the cells destroyed, and unknown chunks reached."""
+) -> tuple[World, NDArray[np.int64], set[ChunkPosition]]:
+    """The world once dug, the cells destroyed, and unknown chunks reached."""
     dug = world.copy()
-    cells = np.vstack([tunnels.floor, np.add(tunnels.floor, (0, 1, 0))])
+    cells = tunnels.cells
     dug.set_cells(cells[_mask(dug, cells, is_block)], "air")
     after, rng = dug.copy(), JavaRandom(seed)
     destroyed, unknown = [], set()
@@ -166,7 +170,7 @@ def fired(
         destroyed.append(shot.destroyed)
         del shot  # so that the edit need not keep the world as it was
         after.set_cells(destroyed[-1], "air")
-    return dug, after, np.concatenate(destroyed), unknown
+    return dug, np.concatenate(destroyed), unknown
 
 
 class _Run(NamedTuple):
@@ -183,17 +187,26 @@ def _run(
     spacing: int,
     seed: int,
 ) -> _Run:
-    dug, after, destroyed, unknown = fired(part.world, tunnels, source, seed)
-    beside = np.unique((destroyed[:, None] + _FACES).reshape(-1, 3), axis=0)
-    beside = beside[_mask(after, beside, is_block)]
-    was_bare = _mask(dug, (beside[:, None] + _FACES).reshape(-1, 3), _is_air).reshape(-1, 6)
-    bared = beside[~was_bare.any(axis=1)]
-    water, lava = _mask(dug, bared, _is_water), _mask(dug, bared, _is_lava)
-    revealed = np.vstack([destroyed, bared[~water & ~lava]])
+    dug, destroyed, unknown = fired(part.world, tunnels, source, seed)
+    bared = _newly_bare(dug, destroyed)
+    revealed = np.vstack([destroyed, bared[~_mask(dug, bared, _is_fluid)]])
+    # Digging can open a fluid too, or run straight through it.
+    cleared = np.vstack([tunnels.cells, destroyed])
+    opened = np.unique(np.vstack([cleared, _newly_bare(part.world, cleared)]), axis=0)
+    water, lava = (_mask(part.world, opened, test) for test in (_is_water, _is_lava))
     found = _mask(dug, revealed, wanted).sum() if wanted else 0
     counts = Counter(removed=len(destroyed), revealed=len(revealed), found=int(found))
     counts.update(water=int(water.sum()), lava=int(lava.sum()))
     return _Run(spacing, counts, unknown)
+
+
+def _newly_bare(before: World, cleared: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The blocks beside cleared cells that touched no air before, and are still there."""
+    beside = np.vstack([cleared, (cleared[:, None] + _FACES).reshape(-1, 3)])
+    beside, first = np.unique(beside, axis=0, return_index=True)
+    beside = beside[(first >= len(cleared)) & _mask(before, beside, is_block)]
+    was_bare = _mask(before, (beside[:, None] + _FACES).reshape(-1, 3), _is_air).reshape(-1, 6)
+    return beside.compress(~was_bare.any(axis=1), axis=0)
 
 
 def _mask(
@@ -205,6 +218,10 @@ def _mask(
 
 def _is_air(state: BlockState) -> bool:
     return state.is_air
+
+
+def _is_fluid(state: BlockState) -> bool:
+    return state.fluid is not None
 
 
 def _is_water(state: BlockState) -> bool:
@@ -230,7 +247,7 @@ def _answer(
                     spacing=spacing,
                     runs=len(own),
                     charges=len(tunnels.charges),
-                    metres=len(tunnels.floor),
+                    metres=tunnels.metres,
                     removed=mean["removed"],
                     revealed=mean["revealed"],
                     revealed_error=error,

@@ -1,5 +1,7 @@
 """Finding the blocks that a pattern names."""
 
+import fnmatch
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,7 +9,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from blockray.errors import InputError
 from blockray.game.patterns import BlockPattern
+from blockray.game.registry import registry
 from blockray.game.states import BlockState
 from blockray.world.coordinates import Box
 from blockray.world.palette import is_block
@@ -21,8 +25,14 @@ class Selection:
     text: str
 
     @classmethod
-    def of(cls, patterns: str | Iterable[str]) -> "Selection":
-        return cls(str(BlockPattern(patterns)))
+    def of(cls, world: World, patterns: str | Iterable[str]) -> "Selection":
+        """A misspelt wildcard is refused, even beside others that match."""
+        text = str(BlockPattern(patterns))
+        names = {*registry(world.version).names, *(state.name for state in world.palette.states)}
+        for item in re.sub(r"\[[^\]]*\]", "", text).split(", "):
+            if "*" in item and ":" not in item and not fnmatch.filter(names, f"*:{item.lower()}"):
+                raise InputError(f"{item!r} matches no block of Minecraft {world.version}")
+        return cls(text)
 
     def __call__(self, state: BlockState) -> bool:
         return is_block(state) and _parsed(self.text).matches(state)

@@ -2,28 +2,30 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from blockray.blast.charge import Charge
-from blockray.blast.setting import Setting
 from blockray.blast.standing import Body, reachable_places, standing_places
 from blockray.errors import InputError, LimitError
 from blockray.game.entities import entity_size
+from blockray.studies.charges import studied, unplaced
 from blockray.studies.selection import Selection
 from blockray.studies.tasks import WorldPart
 from blockray.studies.worst_case import within_reach
-from blockray.world.coordinates import Box, as_corners, as_number, box_size, padded
+from blockray.world.coordinates import Box, as_corners, as_number, box_size, overlap, padded
 from blockray.world.world import World
 
 MAX_SIDE = 8192
 MAX_HEIGHT = 4096
 MAX_WALKED_SIDE = 640  # a walk needs its whole box loaded at once
 MAX_THREAT_POWER = 16
-_TILE = 32
+_TILE, _PLACES_ACROSS = 32, 80  # a tile is no wider than either
+_BLOCK = Body(1.0, 1.0)
+_FLYING = ("fireball", "wither_skull")
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,14 @@ class Tile:
     per_block: int
     walked: NDArray[np.float64] | None  # the reachable middles of cells, in and just around it
 
-    def places(self) -> NDArray[np.float64]:
-        places = standing_places(self.part.world, self.box, self.body, self.per_block)
+    def places(self, near: Box) -> NDArray[np.float64]:
+        """Those within `near`, which is all that can matter."""
+        box = overlap(self.box, near)
+        if box is None:
+            return np.empty((0, 3))
+        places = standing_places(self.part.world, box, self.body, self.per_block)
+        if self.body == _BLOCK:
+            places = places[places[:, 1] % 1 == 0]
         if self.walked is None:
             return places
         # A place counts if one of the middles around it, at about its height, can be reached.
@@ -47,7 +55,7 @@ class Tile:
         for x, y, z in self.walked.tolist():
             heights.setdefault((x - 0.5, z - 0.5), []).append(y)
         leeway = 1e-6 if self.per_block == 1 else 1.0
-        near = [
+        counts = [
             any(
                 abs(y - height) <= leeway
                 for to_x, to_z in product((math.floor, math.ceil), repeat=2)
@@ -55,7 +63,11 @@ class Tile:
             )
             for x, y, z in places.tolist()
         ]
-        return places[np.array(near, np.bool_)]
+        return places[np.array(counts, np.bool_)]
+
+    def has_room(self) -> bool:
+        """Whether it has any place at all, tried quickly at the middles of cells."""
+        return len(replace(self, per_block=1).places(self.box)) > 0
 
 
 @dataclass(frozen=True)
@@ -77,12 +89,16 @@ class Siege:
         reachable: bool,
         spacing: float,
     ) -> "Siege":
-        charge = Charge.of(threat, at=(0, 0, 0)) if isinstance(threat, str) else threat
-        if Setting(world, charge).charge.radius is not None or charge.power > MAX_THREAT_POWER:
+        charge = studied(world, threat)
+        if charge.power > MAX_THREAT_POWER:
             raise LimitError(
-                f"a threat is one of the game's own, of power {MAX_THREAT_POWER} at most"
+                f"a threat's power is at most {MAX_THREAT_POWER}, not {charge.power:g}"
             )
+        if unplaced(world, charge).source.entity in _FLYING:
+            raise InputError(f"an audit tries places to stand, and a {charge.source} flies")
         per_block = math.ceil(1 / as_number(spacing, "the spacing", 0.05, 1) - 1e-9)
+        if unplaced(world, charge).source.centre == "cell":
+            per_block = 1
         area = _default_box(world) if box is None else as_corners(box)
         width, height, depth = box_size(area)
         most = MAX_WALKED_SIDE if reachable else MAX_SIDE
@@ -91,14 +107,16 @@ class Siege:
                 f"a box of {width}×{height}×{depth} is past the limit of {most}×{MAX_HEIGHT}×{most}"
                 + " for --reachable" * reachable
             )
-        return cls(world.snapshot(), Selection.of(protect), charge, area, reachable, per_block)
+        return cls(
+            world.snapshot(), Selection.of(world, protect), charge, area, reachable, per_block
+        )
 
     @property
     def body(self) -> Body:
         """The source's size. A bed or anchor needs a cell, and a bare charge a creeper's room."""
-        source = Setting(self.world, self.threat).source
+        source = unplaced(self.world, self.threat).source
         if source.centre == "cell":
-            return Body(1.0, 1.0)
+            return _BLOCK
         size = entity_size(source.entity or "creeper", self.world.version)
         return Body(size.width, size.height)
 
@@ -106,7 +124,7 @@ class Siege:
         (x0, y0, z0), (x1, y1, z1) = self.box
         body = self.body
         walked = reachable_places(self.world, self.box, body) if self.reachable else None
-        side = max(_TILE // self.per_block, 4)
+        side = min(_TILE, _PLACES_ACROSS // self.per_block)
         tiles = []
         for x, z in product(range(x0, x1 + 1, side), range(z0, z1 + 1, side)):
             box = (x, y0, z), (min(x + side - 1, x1), y1, min(z + side - 1, z1))

@@ -1,6 +1,7 @@
 """Each protected block's worst chance, over the places in one tile where a threat can stand."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +15,12 @@ from blockray.blast.lanes import Scratch
 from blockray.blast.law import HIGHEST_ROLL, STEP, STEP_LOSS, reach, start_strength
 from blockray.blast.medium import Medium
 from blockray.blast.odds import odds
-from blockray.blast.setting import Setting, medium_of
+from blockray.blast.setting import medium_of
 from blockray.jit import kernel
+from blockray.studies.charges import unplaced
 from blockray.studies.selection import Selection
-from blockray.world.coordinates import Box, Cell, Point, padded
+from blockray.studies.tasks import stop_if_abandoned
+from blockray.world.coordinates import Box, Cell, Point, as_box, padded
 from blockray.world.world import World
 
 _UNPROTECTED = 2.0  # in place of a chance, and so one that nothing beats
@@ -27,8 +30,8 @@ class WorstCases(NamedTuple):
     cells: NDArray[np.int64]  # (N, 3): the protected blocks that some place puts at risk
     chance: NDArray[np.float64]
     places: NDArray[np.float64]  # (N, 3): the feet of the threat that gives it
-    protected: int  # how many protected blocks there are around the tile
-    weighed: int  # how many places needed their odds worked out
+    tried: int  # how many places
+    protected: Box | None  # around the protected blocks in and near the tile
 
 
 class _Board(NamedTuple):
@@ -47,32 +50,40 @@ def within_reach(box: Box, threat: Charge) -> Box:
 
 
 def worst_cases(
-    world: World, tile: Box, places: NDArray[np.float64], threat: Charge, protect: Selection
+    world: World,
+    tile: Box,
+    places_in: Callable[[Box], NDArray[np.float64]],
+    threat: Charge,
+    protect: Selection,
 ) -> WorstCases:
     box = within_reach(tile, threat)
     ids = world.ids_in(*box)
     protected = protect.mask(world, ids)
+    if not protected.any():
+        return WorstCases(np.empty((0, 3), np.int64), np.empty(0), np.empty((0, 3)), 0, None)
+    spans = [np.flatnonzero(protected.any(axis=others)) for others in ((1, 2), (0, 2), (0, 1))]
+    extent = as_box(*(np.add(box[0], [span[end] for span in spans]) for end in (0, -1)))
+    places = places_in(within_reach(extent, threat))
+
     board = _Board(box[0], ids, np.where(protected, 0, _UNPROTECTED), np.zeros(ids.shape, np.int32))
-    setting = Setting(world, threat.moved_to((0, 0, 0)))
-    count, weighed = int(np.count_nonzero(protected)), 0
-    if count and setting.breaks_blocks and not setting.cancelled:
-        left = np.ones(len(places), np.bool_)
-        if setting.is_alike_everywhere and threat.power <= MAX_LANE_POWER:
-            medium = medium_of(world, box, setting.source.block_rule)
-            memory = lane_table(), lanes.per_thread.scratch, lane_odds.per_thread.ledger
-            centres = places + setting.centre
-            weighed = _weigh_places(medium, *memory, centres, setting.power, board, left)
-        for index in np.flatnonzero(left):
+    setting = unplaced(world, threat)
+    medium = medium_of(world, box, setting.source.block_rule)
+    centres = places + setting.centre if setting.source.centre != "cell" else np.floor(places) + 0.5
+    left = np.ones(len(places), np.bool_)
+    if setting.is_alike_everywhere and threat.power <= MAX_LANE_POWER:
+        memory = lane_table(), lanes.per_thread.scratch, lane_odds.per_thread.ledger
+        _weigh_places(medium, *memory, centres, setting.power, board, left)
+    for index in np.flatnonzero(left):
+        stop_if_abandoned()
+        if _may_do_worse(medium, board, tuple(centres[index].tolist()), setting.power):
             result = odds(world, threat.moved_to(places[index]))
             cells = tuple((result.cells - board.low).T)
-            board.culprit[cells] = np.where(
-                result.chance > board.worst[cells], index, board.culprit[cells]
-            )
+            worse = result.chance > board.worst[cells]
+            board.culprit[cells] = np.where(worse, index, board.culprit[cells])
             board.worst[cells] = np.maximum(board.worst[cells], result.chance)
-            weighed += 1
     at_risk = np.nonzero(protected & (board.worst > 0))
-    found = np.stack(at_risk, axis=1) + board.low
-    return WorstCases(found, board.worst[at_risk], places[board.culprit[at_risk]], count, weighed)
+    found, culprits = np.stack(at_risk, axis=1) + board.low, places[board.culprit[at_risk]]
+    return WorstCases(found, board.worst[at_risk], culprits, len(places), extent)
 
 
 @kernel
@@ -85,9 +96,8 @@ def _weigh_places(
     power: np.float32,
     board: _Board,
     left: NDArray[np.bool_],
-) -> int:
-    """Gives how many were weighed. Those that the tuned path refuses stay marked in `left`."""
-    weighed = 0
+) -> None:
+    """Those that the tuned path refuses stay marked in `left`."""
     for index in range(len(centres)):
         centre = centres[index, 0], centres[index, 1], centres[index, 2]
         count = 0
@@ -96,13 +106,11 @@ def _weigh_places(
         if count == TOO_CLOSE:
             continue
         left[index] = False
-        weighed += count > 0
         for row in range(count):
             cell = scratch.cells[row]
             place = cell[0] - board.low[0], cell[1] - board.low[1], cell[2] - board.low[2]
             if ledger.chances[row] > board.worst[place]:
                 board.worst[place], board.culprit[place] = ledger.chances[row], index
-    return weighed
 
 
 @kernel

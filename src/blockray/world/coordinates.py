@@ -30,6 +30,17 @@ def as_cell(value: Iterable[Any], what: str = "a cell") -> Cell:
     return x, y, z
 
 
+def as_cells(values: ArrayLike) -> NDArray[np.int64]:
+    """(N, 3) cells."""
+    try:
+        cells = np.asarray(values)
+    except ValueError:
+        raise InputError("cells must be (N, 3) integers, and these rows differ in length") from None
+    if cells.size and (cells.shape[1:] != (3,) or cells.dtype.kind not in "iu"):
+        raise InputError(f"cells must be (N, 3) integers, not {cells.shape} of {cells.dtype}")
+    return cells.astype(np.int64, copy=False).reshape(-1, 3)
+
+
 def as_point(value: Iterable[Any], what: str = "a point") -> Point:
     try:
         x, y, z = map(float, () if isinstance(value, str) else value)
@@ -96,6 +107,13 @@ def enclosing(box: Box | None, other: Box) -> Box:
     (a, b), (c, d) = box, other
     low = min(a[0], c[0]), min(a[1], c[1]), min(a[2], c[2])
     return low, (max(b[0], d[0]), max(b[1], d[1]), max(b[2], d[2]))
+
+
+def overlap(box: Box, other: Box) -> Box | None:
+    (a, b), (c, d) = box, other
+    low = max(a[0], c[0]), max(a[1], c[1]), max(a[2], c[2])
+    high = min(b[0], d[0]), min(b[1], d[1]), min(b[2], d[2])
+    return (low, high) if min(box_size((low, high))) > 0 else None
 
 
 def padded(box: Box, margin: int) -> Box:

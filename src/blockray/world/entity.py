@@ -10,7 +10,7 @@ from blockray.errors import InputError, unknown_name
 from blockray.game.armor import ArmorPiece, parse_armor
 from blockray.game.entities import EntitySize, entity_name, entity_size, find_entity_name
 from blockray.game.versions import Version
-from blockray.world.coordinates import Point, as_number, as_point
+from blockray.world.coordinates import Point, as_number, as_point, as_whole
 
 Corners = tuple[float, float, float, float, float, float]
 MAX_ENTITY_SIZE = 64
@@ -23,6 +23,7 @@ _RANGES = {
     "absorption": (0, 2048),
 }
 _WHOLE_RANGES = {"fuse": (-32768, 32767), "resistance": (0, 256)}
+_OPTIONAL = ("width", "height", "eye_height", "fuse")
 _UNKNOWN_SIZE = EntitySize(0.6, 1.8, 1.53)
 
 
@@ -62,10 +63,10 @@ class Entity:
         checked["at"] = as_point(self.at, "an entity's position")
         checked["velocity"] = as_point(self.velocity, "an entity's velocity")
         checked["armor"] = parse_armor(self.armor)
-        for kind, ranges in ((float, _RANGES), (int, _WHOLE_RANGES)):
+        for check, ranges in ((as_number, _RANGES), (as_whole, _WHOLE_RANGES)):
             for name, (low, high) in ranges.items():
-                if checked[name] is not None:
-                    checked[name] = kind(as_number(checked[name], name, low, high))
+                if checked[name] is not None or name not in _OPTIONAL:
+                    checked[name] = check(checked[name], name, low, high)
         if self.hitbox is not None:
             checked["hitbox"] = _checked_hitbox(self.hitbox)
         if self.game_mode not in GAME_MODES:

@@ -90,7 +90,7 @@ class SectionStore:
     def edit(self, section: Cell) -> NDArray[np.uint16]:
         """A section's 4096 ids, to be written to before the store is next used."""
         with self._lock:
-            if section not in self._owned:
+            if section not in self._owned or (section[0], section[2]) in self._cached:
                 self.replace(section, self.read(section))
             return self.read(section)
 

@@ -22,6 +22,7 @@ from blockray.world.coordinates import (
     ChunkPosition,
     as_box,
     as_cell,
+    as_cells,
     box_size,
     chunks_of,
     enclosing,
@@ -133,10 +134,11 @@ class World(Pictured):
         """The palette ids of a box, corners included, indexed [x, y, z]."""
         return boxes.read_box(self._store, _limited(as_box(corner, opposite)))
 
-    def ids_at(self, cells: NDArray[np.integer[Any]]) -> NDArray[np.uint16]:
+    def ids_at(self, cells: ArrayLike) -> NDArray[np.uint16]:
         """The palette ids of (N, 3) cells."""
+        cells = as_cells(cells)
         ids = np.empty(len(cells), np.uint16)
-        for section, which, places in boxes.by_section(cells.astype(np.int64)):
+        for section, which, places in boxes.by_section(cells):
             ids[which] = self._store.read(section)[places]
         return ids
 
@@ -197,14 +199,11 @@ class World(Pictured):
 
     def set_cells(self, cells: ArrayLike, block: BlockState | str) -> None:
         """Set (N, 3) cells to one block."""
-        cells = np.asarray(cells)
-        state = self.palette.resolve(block)
-        if cells.size == 0:
+        cells, state = as_cells(cells), self.palette.resolve(block)
+        if not len(cells):
             return
-        if cells.ndim != 2 or cells.shape[1] != 3 or cells.dtype.kind not in "iu":
-            raise InputError(f"cells must be (N, 3) integers, not {cells.shape} of {cells.dtype}")
         store = self._begin_edit(as_box(cells.min(axis=0), cells.max(axis=0)))
-        for section, _, places in boxes.by_section(cells.astype(np.int64)):
+        for section, _, places in boxes.by_section(cells):
             store.edit(section)[places] = state
         self._contents.remove_block_entities_at(cells)
 

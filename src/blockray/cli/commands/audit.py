@@ -33,8 +33,8 @@ def command(
     ] = False,
     spacing: Annotated[
         float,
-        typer.Option(metavar="BLOCKS", help="Between places. At 0.2, a creeper touches the walls."),
-    ] = 1,
+        typer.Option(metavar="BLOCKS", help="Between the places tried. 1 is 25 times faster."),
+    ] = 0.2,
     fix: Annotated[
         Path | None,
         typer.Option(
