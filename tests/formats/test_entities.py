@@ -176,3 +176,9 @@ def test_what_no_tag_holds_is_reported(tmp_path):
     giant = br.Entity("zombie", (0, 1, 0), height=3, explosion_knockback_resistance=1)
     with pytest.warns(br.BlockrayWarning, match="entity's height, explosion_knockback_resistance"):
         saved([giant], "1.20.1", tmp_path / "a.schem")
+
+
+def test_tags_written_under_another_version_are_reported(tmp_path):
+    saved([br.Entity("pig", (0, 1, 0))], "1.16.5", tmp_path / "old.schem")
+    with pytest.warns(br.BlockrayWarning, match=r"marked as 1\.21\.4, .* those of 1\.16\.5"):
+        br.open_world(tmp_path / "old.schem", mc="1.21.4").save(tmp_path / "new.schem")

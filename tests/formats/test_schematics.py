@@ -305,3 +305,10 @@ def test_opening_does_not_import_numba(tmp_path):
     path = making.write_nbt(tmp_path / "a.schem", sponge(["stone"]))
     code = "import sys, blockray; blockray.open_world(sys.argv[1]); exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code, path]).returncode == 0
+
+
+@pytest.mark.parametrize("path", [None, "", "a\0.schem"])
+def test_what_is_not_a_path_is_refused(path):
+    for call in (br.open_world, br.World().save):
+        with pytest.raises(br.BlockrayError, match="give the path of"):
+            call(path)

@@ -12,6 +12,7 @@ from blockray.errors import FileError, InputError, LimitError, file_error
 from blockray.formats import compression, litematic, mcedit, nbt, sponge, structure
 from blockray.formats.building import build_world
 from blockray.formats.nbt import Compound, MalformedError
+from blockray.formats.paths import as_path
 from blockray.formats.schematic import BEDROCK, OLDER_RELEASE_TAG, Schematic
 from blockray.game.custom import CustomBlock, read_blocks
 from blockray.game.states import BlockState
@@ -40,9 +41,7 @@ def open_world(
     file. `dimension` is for saves. `origin` is where a schematic's zero stands, and `surround`
     what lies around it.
     """
-    if not isinstance(path, str | os.PathLike) or not (text := str(path)) or "\0" in text:
-        raise InputError(f"give the path of a schematic or a save, not {path!r}")
-    path = Path(path)
+    path = as_path(path, "a schematic or a save")
     release = None if mc is None else version(mc)
     zero = as_cell((0, 0, 0) if origin is None else origin, "the origin")
     custom = _custom_blocks(blocks)

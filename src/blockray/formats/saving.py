@@ -14,7 +14,9 @@ from blockray.formats import litematic, mcfunction, sponge, structure
 from blockray.formats.cutting import cut, moved_to_zero
 from blockray.formats.entity_writing import warn_of_unstored
 from blockray.formats.nbt_writing import serialize
+from blockray.formats.paths import as_path
 from blockray.formats.schematic import OLDER_RELEASE_TAG, Cutout
+from blockray.game.versions import release_at
 from blockray.world.coordinates import Box, Cell, as_corners, box_size
 from blockray.world.world import World
 
@@ -38,7 +40,7 @@ class Written(NamedTuple):
 
 def check_output(path: files.PathLike, *, force: bool, format_version: int | None = None) -> None:
     """Refuse an output path before any work is spent on it."""
-    suffix = Path(path).suffix.lower()
+    suffix = as_path(path, "a file to write").suffix.lower()
     if suffix not in SUFFIXES:
         raise InputError(f"{path}: the name must end in one of {', '.join(SUFFIXES)}")
     versions = _FORMAT_VERSIONS[suffix]
@@ -96,6 +98,7 @@ def _write(
     world: World, cutout: Cutout, path: Path, force: bool, format_version: int | None
 ) -> None:
     warn_of_unstored(cutout.entities, cutout.release)
+    _warn_of_other_releases_tags(world, cutout, path)
     suffix = path.suffix.lower()
     if suffix == ".mcfunction":
         if cutout.release != world.version:
@@ -111,6 +114,19 @@ def _write(
         data = gzip.compress(serialize(root, name), compresslevel=6, mtime=0)
     with files.writing(path, force=force) as stream:
         stream.write(data)
+
+
+def _warn_of_other_releases_tags(world: World, cutout: Cutout, path: Path) -> None:
+    """The game takes a file's word for its version, and drops the tags that do not fit it."""
+    if not (world.file and world.file.data_version) or world.file.version_inferred:
+        return
+    stated = release_at(world.file.data_version)
+    has_tags = cutout.block_entities or any(entity.nbt for entity in cutout.entities)
+    if has_tags and stated not in (world.version, cutout.release):
+        warn(
+            f"{path} is marked as {cutout.release}, but its items, signs and other tags are still "
+            f"those of {stated}, and the game may drop them; to keep them, leave out --mc"
+        )
 
 
 def _box_to_write(world: World, box: Box | None) -> Box:
