@@ -75,7 +75,11 @@ def test_helper_faces_before_any_material_are_left_out_with_a_warning(tmp_path):
 
 @pytest.mark.parametrize(
     ("library", "message"),
-    [("newmtl m\nmap_Kd gone.png", "missing texture gone.png"), ("newmtl n", "defines 'm'")],
+    [
+        ("newmtl m\nmap_Kd gone.png", "missing texture gone.png"),
+        ("newmtl m\nmap_Kd gone", "missing texture gone;"),
+        ("newmtl n", "defines 'm'"),
+    ],
 )
 def test_what_is_missing_warns(tmp_path, library, message):
     with pytest.warns(br.BlockrayWarning, match=message):
@@ -118,3 +122,22 @@ def test_no_reference_reads_outside_the_models_folder(tmp_path, way):
     text, library = f"mtllib a.mtl\nusemtl m\n{SQUARE}{FACE}", f"newmtl m\nmap_Kd {prefix}out.png"
     with pytest.warns(br.BlockrayWarning, match="missing texture"):
         assert read(tmp_path / "in", text, a_mtl=library).materials[0].image is None
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda path: br.open_model("a\0.obj"),
+        lambda path: br.open_model("a" * 300 + ":oven"),
+        lambda path: br.open_model(path, assets=5),
+        lambda path: br.open_model(path, assets=[None]),
+        lambda path: br.open_model(path).bake().quads(groups=3),
+        lambda path: br.split(br.open_model(path)).save(None),
+        lambda path: br.fit_boxes(br.open_model(path), skip=None),
+        lambda path: br.fit_boxes(br.open_model(path)).to_java(None),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_refused(call, tmp_path):
+    (tmp_path / "a.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "utf-8")
+    with pytest.raises(br.BlockrayError):
+        call(tmp_path / "a.obj")

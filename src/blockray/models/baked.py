@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from blockray.models.mesh import Cell, Mesh
+from blockray.models.mesh import Cell, Mesh, group_patterns
 from blockray.models.model import Model
 from blockray.models.splitting import Pieces, check_compat, split
 from blockray.models.turns import turn_cell, turn_mesh
@@ -48,7 +48,7 @@ class BakedModel:
 
         `groups` names the visible groups. By default all are.
         """
-        key = None if groups is None else frozenset([groups] if isinstance(groups, str) else groups)
+        key = None if groups is None else frozenset(group_patterns(groups))
         if offset is None:
             return turn_mesh(self._visible(key), self.model.turn)
         pieces = self._pieces(key)

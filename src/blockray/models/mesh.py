@@ -79,8 +79,8 @@ class Mesh:
     def in_groups(self, patterns: str | Iterable[str]) -> NDArray[np.bool_]:
         """Which quads are in a group that a pattern names, or in one nested inside it."""
         chosen = np.zeros(len(self.groups), bool)
-        for pattern in [patterns] if isinstance(patterns, str) else patterns:
-            matches = [_names_group(str(pattern), group) for group in self.groups]
+        for pattern in group_patterns(patterns):
+            matches = [_names_group(pattern, group) for group in self.groups]
             if not any(matches):
                 names = {name for group in self.groups for name in group.split("/") if name}
                 raise unknown_name("group", pattern, sorted(names))
@@ -123,6 +123,12 @@ class Mesh:
             uvs=self.uvs[rows, corners],
             normals=self.normals[rows, corners],
         )
+
+
+def group_patterns(given: object) -> list[str]:
+    if not isinstance(given, Iterable):
+        raise InputError(f"groups are given by a name, or a list of names, not {given!r}")
+    return [given] if isinstance(given, str) else list(map(str, given))
 
 
 def _names_group(pattern: str, group: str) -> bool:

@@ -11,6 +11,7 @@ import numpy as np
 
 from blockray.errors import FileError, InputError, warn
 from blockray.files import PathLike
+from blockray.formats.paths import as_path
 from blockray.models.mesh import MAX_COORDINATE, Floats, check_finite
 from blockray.models.model import Model
 from blockray.models.readers.assets import Assets, Location, read_json
@@ -39,17 +40,15 @@ def open_model(
     a blockstate ("facing=east,lit=true"), or from the geometries of a .geo.json. The model is
     multiplied by `scale`, and then moved by `offset` blocks.
     """
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"give the model's path or id, not {path!r}")
+    file = as_path(path, "a model, or its id")
     if not isinstance(variant, str | None):
         raise InputError(f"give the variant as text, such as 'facing=east', not {variant!r}")
     factor, shift = _placement(1 if scale is None else scale, offset)
     name = os.fspath(path)
-    roots = [assets] if isinstance(assets, str | os.PathLike) else list(assets or ())
-    is_id = bool(_ID.fullmatch(name)) and not Path(name).exists()
+    is_id = bool(_ID.fullmatch(name)) and not os.path.exists(file)  # noqa: PTH110 (never raises)
     with ExitStack() as stack, np.errstate(all="ignore"):  # overflow is refused below
-        library = Assets(roots, None if is_id else Path(name), stack)
-        location = _by_id(name, library) if is_id else Path(name)
+        library = Assets(_roots(assets), None if is_id else file, stack)
+        location = _by_id(name, library) if is_id else file
         model = _read(location, library, variant, is_scaled=scale is not None)
         mesh = replace(model.mesh, quads=model.mesh.quads * factor + shift)
     if variant and not model.variants:
@@ -59,6 +58,12 @@ def open_model(
     check_finite(mesh, name)
     library.warn_of_missing(name)
     return replace(model, mesh=mesh, name=name)
+
+
+def _roots(assets: object) -> list[Path]:
+    if isinstance(assets, str) or not isinstance(assets, Iterable):
+        assets = [] if assets is None else [assets]
+    return [as_path(root, "a folder or jar of assets") for root in assets]
 
 
 def _placement(scale: float, offset: Sequence[float]) -> tuple[float, Floats]:

@@ -112,8 +112,8 @@ class Assets:
         material = replace(material, texture=full_id(name))
         location = self.find_file(name, "textures", ".png")
         if location is None:
-            # The game has its own textures, and few people unpack them.
-            if not full_id(name).startswith("minecraft:"):
+            # The game has its own textures, all in folders, and few people unpack them.
+            if not (full_id(name).startswith("minecraft:") and "/" in name):
                 self.note_missing(name)
             return material
         frames = self.find_file(name, "textures", ".png.mcmeta")

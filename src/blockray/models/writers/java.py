@@ -68,9 +68,10 @@ public final class {name} {{
 def java_source(shapes: Shapes, name: str, *, mirrored: bool, mappings: str) -> str:
     if mappings not in _MAPPINGS:
         raise unknown_name("mappings", mappings, _MAPPINGS)
-    package, _, simple = name.rpartition(".")
-    if not re.fullmatch(r"([a-z_]\w*\.)*[A-Z]\w*", name, re.ASCII) or simple in _TAKEN:
+    is_name = isinstance(name, str) and re.fullmatch(r"([a-z_]\w*\.)*[A-Z]\w*", name, re.ASCII)
+    if not is_name or name.rpartition(".")[2] in _TAKEN:
         raise InputError(f"{name!r} cannot name the class; write it as com.example.OvenShapes")
+    package, _, simple = name.rpartition(".")
     if len(shapes.boxes) > MAX_JAVA_CELLS:
         raise LimitError(
             f"Java source holds {MAX_JAVA_CELLS:,} cells, not {len(shapes.boxes):,}; write JSON"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from blockray.errors import FileError, InputError, file_error, unknown_name
 from blockray.files import PathLike, check_writable, writing
+from blockray.formats.paths import as_path
 from blockray.game.rules import rules_for
 from blockray.game.rules.models import ModelRules
 from blockray.game.versions import LATEST, version
@@ -41,7 +42,10 @@ class Target:
         loader: str | None,
         explode: float,
     ) -> "Target":
-        path, rules = Path(path), rules_for(version(mc or LATEST)).models
+        path, rules = (
+            as_path(path, "a folder or .glb file"),
+            rules_for(version(mc or LATEST)).models,
+        )
         format = format or ("glb" if path.suffix.lower() == ".glb" else "obj")
         loader = loader or rules.usual_loader
         if format not in FORMATS:
