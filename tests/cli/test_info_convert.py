@@ -22,7 +22,8 @@ def test_info_on_a_schematic(cli, tmp_path):
     root = making.sponge(["stone", "dirt", "stone"], Entities=[{"Id": "pig", "Pos": [0.0] * 3}])
     path = making.write_nbt(tmp_path / "a.schem", root)
     facts = json.loads(cli("info", path, "--json", "--origin", 10, 0, -5).out)
-    assert (facts["format"], facts["format_version"], facts["mc"]) == ("sponge", 2, "1.20.1")
+    assert (facts["format"], facts["format_version"], facts["version"]) == ("sponge", 2, "1.20.1")
+    assert facts["version_inferred"] is False
     assert facts["bounds"] == [[10, 0, -5], [12, 0, -5]]
     assert facts["blocks"] == {"minecraft:stone": 2, "minecraft:dirt": 1}
     shown = cli("info", path).out
@@ -63,7 +64,8 @@ def test_convert_cuts_a_box(name, flags, corner, cli, save, tmp_path):
 @pytest.mark.parametrize("box", [["-3,64,2", "-2,65,2"], [-2.5, 64, 2.9, -1.1, 65.5, 2]])
 def test_convert_takes_a_box_as_other_commands_do(box, cli, save, tmp_path):
     run = cli("convert", save, "--box", *box, tmp_path / "a.schem", "--json")
-    assert json.loads(run.out)["bounds"] == [[-3, 64, 2], [-2, 65, 2]]
+    facts = json.loads(run.out)
+    assert (facts["version"], facts["bounds"]) == ("1.21.1", [[-3, 64, 2], [-2, 65, 2]])
 
 
 def test_convert_to_a_function(cli, save, tmp_path):

@@ -55,7 +55,9 @@ def command(
         from_zero=from_zero,
     )
     if as_json:
-        output.print_json({"file": str(written_to), "mc": world.version.name, **written._asdict()})
+        output.print_json(
+            {"file": str(written_to), "version": world.version.name, **written._asdict()}
+        )
         return
     size = " × ".join(map(str, box_size(written.bounds)))
     entities = f"{written.entities:,} {'entity' if written.entities == 1 else 'entities'}"

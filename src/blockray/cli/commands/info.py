@@ -56,8 +56,8 @@ def _file_facts(path: Path, world: "World") -> dict[str, Any]:
         "format": file.format,
         "format_version": file.format_version,
         "name": file.name,
-        "mc": world.version.name,
-        "mc_inferred": file.version_inferred,
+        "version": world.version.name,
+        "version_inferred": file.version_inferred,
         "data_version": file.data_version,
     }
 
@@ -133,7 +133,7 @@ def _lines(facts: dict[str, Any]) -> dict[str, str | None]:
     lines = {
         "File": f"{facts['file']} ({kind})",
         "Name": facts["name"],
-        "Minecraft": facts["mc"] + (" (inferred)" if facts["mc_inferred"] else ""),
+        "Minecraft": facts["version"] + (" (inferred)" if facts["version_inferred"] else ""),
     }
     if "chunks" in facts:
         others = [short_name(name) for name in facts["dimensions"] if name != facts["dimension"]]
