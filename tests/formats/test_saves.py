@@ -373,3 +373,10 @@ def test_a_pickled_save_opens_from_another_working_folder(tmp_path, monkeypatch)
     pickles = [pickle.dumps(br.open_world(name)) for name in names]
     monkeypatch.chdir(save / "region")
     assert [pickle.loads(data).count() for data in pickles] == [{"minecraft:dirt": 1}] * 3
+
+
+def test_one_broken_block_entity_does_not_take_the_others_with_it(tmp_path):
+    listed = [{"id": "minecraft:sign"}, xyz(1, 2, 3) | {"id": "minecraft:chest"}]
+    world = br.open_world(write_save(tmp_path, one("chest", block_entities=listed)))
+    with pytest.warns(br.BlockrayWarning, match="chunk 0, 0 .* position.* left out"):
+        assert world.block_entities == {(1, 2, 3): {"id": "minecraft:chest"}}

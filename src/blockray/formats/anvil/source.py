@@ -88,13 +88,18 @@ class SaveSource:
         return read_entities(((None, tags) for tags in found), self._release, where)
 
     def block_entities(self, position: ChunkPosition) -> BlockEntities:
-        def placed(chunk: Compound) -> BlockEntities:
-            found = by_cell(chunks.listed(chunk, "block_entities", "TileEntities"))
-            # As in the game, one that a tool moved with its chunk belongs to that chunk.
-            west, north = 16 * position[0], 16 * position[1]
-            return {(west + x % 16, y, north + z % 16): tags for (x, y, z), tags in found.items()}
+        def listed(chunk: Compound) -> list[Compound]:
+            return chunks.listed(chunk, "block_entities", "TileEntities")
 
-        return self._read(position, chunks.BLOCK_ENTITIES, placed)[1] or {}
+        found: BlockEntities = {}
+        for tags in self._read(position, chunks.BLOCK_ENTITIES, listed)[1] or ():
+            try:
+                found.update(by_cell([tags]))
+            except BlockrayError as cause:
+                self._report(f"{self.regions.describe(position)}: {cause}, so it is left out")
+        # As in the game, one that a tool moved with its chunk belongs to that chunk.
+        west, north = 16 * position[0], 16 * position[1]
+        return {(west + x % 16, y, north + z % 16): tags for (x, y, z), tags in found.items()}
 
     def _read(
         self, position: ChunkPosition, parts: Wanted, use: Callable[[Compound], _Part]
