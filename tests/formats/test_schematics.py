@@ -312,3 +312,24 @@ def test_what_is_not_a_path_is_refused(path):
     for call in (br.open_world, br.World().save):
         with pytest.raises(br.BlockrayError, match="give the path of"):
             call(path)
+
+
+@pytest.mark.parametrize(
+    ("blocks", "names"),
+    [
+        (["grass", "wool[color=red]"], ["grass_block", "red_wool"]),
+        (["grass", "stone"], ["grass", "stone"]),
+    ],
+)
+def test_a_structure_with_no_version_is_old_if_its_names_are(blocks, names, tmp_path):
+    root = making.structure((2, 1, 1), {(x, 0, 0): block for x, block in enumerate(blocks)})
+    del root["DataVersion"]
+    with pytest.warns(br.BlockrayWarning, match="does not say"):
+        world = br.open_world(making.write_nbt(tmp_path / "a.nbt", root))
+    assert [world[x, 0, 0].name for x in (0, 1)] == [f"minecraft:{name}" for name in names]
+
+
+def test_a_value_that_no_version_has_is_reported(tmp_path):
+    path = making.write_nbt(tmp_path / "a.schem", making.sponge(["oak_slab[type=middle]"]))
+    with pytest.warns(br.BlockrayWarning, match=r"a\.schem: no version has .*slab\[type=middle\]"):
+        assert br.open_world(path)[0, 0, 0].outline.tolist() == [[0, 0, 0, 1, 0.5, 1]]

@@ -9,10 +9,11 @@ import numpy as np
 from blockray.errors import LimitError, warn
 from blockray.formats.entities import read_entities
 from blockray.formats.legacy import deriving
-from blockray.formats.legacy.numbers import are_old_names, from_name
+from blockray.formats.legacy.numbers import from_name, old_names_lead
 from blockray.formats.litematic import LAST_OLD_LITEMATIC
 from blockray.formats.palettes import infer_release
 from blockray.formats.schematic import Schematic, moved
+from blockray.game import tables
 from blockray.game.custom import CustomBlock
 from blockray.game.registry import registry
 from blockray.game.rules.storage import (
@@ -50,6 +51,7 @@ def build_world(
             _complete(world, part, block_entities, release)
     except LimitError as cause:
         raise LimitError(f"{path}: {cause}") from None
+    _warn_of_impossible_values(world, path)
     world.bounds = reduce(enclosing, (part.box for part in parts))
     world.block_entities.update(block_entities)
     world.entities.extend(
@@ -68,6 +70,20 @@ def build_world(
     return world
 
 
+def _warn_of_impossible_values(world: World, path: Path) -> None:
+    """A property that a mod adds changes nothing, but a wrong value can hide the real shape."""
+    odd = [
+        f"{state.name}[{key}={value}]"
+        for state in world.palette.states
+        if (block := tables.block_type(state.name, world.version))
+        for key, value in state.properties.items()
+        if value not in block.values.get(key, (value,))
+    ]
+    if odd:
+        more = f" (and {len(odd) - 1} more)" if odd[1:] else ""
+        warn(f"{path}: no version has {odd[0]}{more}; the value is taken as its default")
+
+
 def _respell_if_old(schematic: Schematic) -> bool:
     """Whether it is from before 1.13. If so, its palettes are left in 1.13's spelling."""
     if schematic.format == "mcedit":
@@ -75,9 +91,13 @@ def _respell_if_old(schematic: Schematic) -> bool:
     if schematic.format == "litematic":
         may_be_old = (schematic.format_version or 0) <= LAST_OLD_LITEMATIC
     else:
-        may_be_old = schematic.format == "structure" and schematic.data_version is not None
+        may_be_old = schematic.format == "structure"
+    # The first structures state no version, but nor do some that tools write today.
+    needs_proof = schematic.format == "structure" and schematic.data_version is None
     names = (name for region in schematic.regions for name, _ in region.palette)
-    if not (may_be_old and has_numeric_ids(schematic.data_version) and are_old_names(names)):
+    if not (may_be_old and has_numeric_ids(schematic.data_version)):
+        return False
+    if old_names_lead(names) < (1 if needs_proof else 0):
         return False
     schematic.regions = [
         region._replace(palette=[from_name(*entry) for entry in region.palette])

@@ -106,9 +106,9 @@ def id_of(name: str) -> int | None:
     return found
 
 
-def are_old_names(names: Iterable[str]) -> bool:
-    """Whether no more of them belong only to later releases than only to 1.12."""
-    return sum((id_of(name) is not None) - bool(tables.block_history(name)) for name in names) >= 0
+def old_names_lead(names: Iterable[str]) -> int:
+    """How many more of them belong only to 1.12 than only to later releases."""
+    return sum((id_of(name) is not None) - bool(tables.block_history(name)) for name in names)
 
 
 def from_number(number: int, meta: int) -> Spelling:
