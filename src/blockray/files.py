@@ -2,12 +2,12 @@
 
 import codecs
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from blockray.errors import FileError, file_error
+from blockray.errors import FileError, InputError, file_error
 
 PathLike = str | os.PathLike[str]
 
@@ -41,9 +41,11 @@ def decode_text(data: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def check_writable(path: PathLike, *, force: bool) -> None:
+def check_writable(path: PathLike, *, force: bool, suffixes: Sequence[str] = ()) -> None:
     """Refuse an output path before any work is spent on it."""
     path = Path(path)
+    if suffixes and path.suffix.lower() not in suffixes:
+        raise InputError(f"{path}: the name must end in {' or '.join(suffixes)}")
     if path.is_dir():
         raise FileError(f"{path}: is a folder; name a file")
     if path.exists() and not force:

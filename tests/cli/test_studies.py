@@ -8,6 +8,7 @@ import blockray as br
 from examples.blast_chamber import CHARGE, chamber, flawed_chamber
 from tests.studies.test_audit import hut
 from tests.studies.test_plan import nether
+from tests.studies.test_trials import pile
 
 MINECART = "--source", "tnt_minecart", 7, 2, 7, "--power", CHARGE.power
 TUNNEL = "--from", 0, 15, 0, "--to", 40, 15, 0
@@ -21,6 +22,7 @@ def folder(tmp_path_factory):
         "flawed": flawed_chamber(),
         "hut": hut("dirt"),
         "nether": nether(),
+        "pile": pile(),
     }
     for name, world in worlds.items():
         world.save(folder / f"{name}.litematic")
@@ -74,6 +76,36 @@ def test_plan_prints_and_charts_each_spacing(cli, folder, tmp_path):
     ]
     assert Image.open(tmp_path / "plan.png").width > 1000
     assert "Sampled: TNT, the mean of 2 runs" in cli(*command).out
+
+
+def test_trials_of_a_chain(cli, folder, tmp_path):
+    files = "--csv", tmp_path / "chances.csv", "--png", tmp_path / "trials.png"
+    command = "chain", folder / "pile.litematic", "--ignite", 0, 64, 0, "--trials", 20, "--seed", 3
+    document = json.loads(cli(*command, *files, "--json").out)
+    expected = br.trials(br.open_world(folder / "pile.litematic"), 20, ignite=(0, 64, 0), seed=3)
+    assert [entry["chance"] for entry in document["cells"]] == expected.chance.tolist()
+    assert (tmp_path / "chances.csv").read_bytes().count(b"\n") == len(expected.cells) + 1
+    assert Image.open(tmp_path / "trials.png").width > 1000
+    assert "Sampled: 20 trials" in cli(*command).out
+    worst = br.chain(pile(), ignite=(0, 64, 0), seed=document["worst_seed"])
+    assert len(worst.destroyed) == document["destroyed"]["most"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["check", "flawed", *MINECART],
+        ["audit", "hut", "--protect", "hopper"],
+        ["plan", "nether", *TUNNEL, "--runs", 1],
+        ["chain", "pile", "--ignite", 0, 64, 0],
+        ["chain", "pile", "--ignite", 0, 64, 0, "--trials", 3],
+    ],
+)
+def test_each_writes_a_page(cli, folder, tmp_path, command):
+    page = tmp_path / "page.html"
+    run = cli(command[0], folder / f"{command[1]}.litematic", *command[2:], "--html", page)
+    assert run.status in (0, 1)
+    assert page.stat().st_size > 100_000
 
 
 def test_ctrl_c_prints_the_partial_result(cli, folder, monkeypatch):

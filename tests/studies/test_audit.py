@@ -112,14 +112,13 @@ def test_a_patch_leaves_machines_alone():
 
 def test_a_window_sill_is_a_place_to_stand():
     world = hut("obsidian")
-    world[2, 2, 0] = "glass_pane[north=true,south=true]"
-    world.fill((2, 3, -1), (2, 3, 1), "glass_pane[north=true,south=true]")
     world.fill((-2, 4, -2), (2, 4, 2), "obsidian")
-    coarse, fine = (
-        br.audit(world, protect="hopper", reachable=True, **s) for s in ({"spacing": 1}, {})
-    )
-    assert fine.worst_places[0, 1] == 2
-    assert fine.chance[0] > coarse.chance.sum()
+    world.fill((2, 2, 0), (2, 3, 0), "glass_pane[north=true,south=true]")
+    world[1, 2, 0] = "hopper"
+    ask = {"protect": "hopper", "box": ((3, 0, -3), (3, 3, 3))}
+    assert not br.audit(world, **ask).safe
+    assert 2 in br.audit(world, **ask).worst_places[:, 1]
+    assert 2 not in br.audit(world, spacing=1, **ask).worst_places[:, 1]
 
 
 def test_a_schematic_cut_at_its_walls_is_not_silently_safe():
@@ -141,8 +140,9 @@ def test_the_mansions_hoppers(outside_data):
     world = br.open_world(outside_data / "worlds/mansion.litematic")
     audit = br.audit(world, protect="hopper")
     assert [state.name for state in audit.blocks] == ["minecraft:hopper"] * 2
-    patch = br.patch(audit, encase=True)
-    assert br.audit(patch.world, protect="hopper", box=audit.siege.box).safe
+    # They hang on a lamp post, under lamps and daylight detectors that a creeper could stand on.
+    assert "through only minecraft:daylight_detector" in br.patch(audit, encase=True).obstacle
+    assert br.audit(world, protect="hopper", box=audit.siege.box, reachable=True).safe
 
 
 def test_cover_holds_every_set_that_can_be_held():

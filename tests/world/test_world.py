@@ -23,8 +23,9 @@ edits = st.tuples(
 
 
 def as_indices(world):
+    ids = world.ids_in((-20, -20, -20), (19, 19, 19))
     indices = [BLOCKS.index(s.name[10:]) if s.known else -1 for s in world.palette.states]
-    return np.array(indices)[world.ids_in((-20, -20, -20), (19, 19, 19))]
+    return np.array(indices)[ids]
 
 
 class MixedSave(FlatSave):

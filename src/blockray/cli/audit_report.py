@@ -85,7 +85,7 @@ def scene(result: Audit, document: Document) -> "Sketch":
         result.siege.world,
         _verdict(document).plain,
         _basis(document),
-        (x, y, z),
+        (x, y + 1, z),  # the cut starts here, and must leave the block itself
         result.at_risk,
         result.chance,
         ("worst chance: barely", "certain"),

@@ -16,7 +16,6 @@ from blockray.blast.setting import Setting
 from blockray.blast.shot import Shot, explode
 from blockray.cli import output, reports
 from blockray.cli.reports import MOST_ROWS, Document, position, short, table
-from blockray.errors import InputError
 from blockray.view.figures import LIKELY, amount, percent
 from blockray.view.terminal import blast_slices
 from blockray.world.coordinates import overlap
@@ -217,8 +216,6 @@ def show(blast: Blast, *, out: Path | None, png: Path | None, force: bool, json:
             f"the build is from {position(bounds[0])} to {position(bounds[1])}, out of the blast's "
             "reach; to use your world's coordinates, say where its zero stands with --origin"
         )
-    if out is not None and out == png:
-        raise InputError(f"{out}: give -o and --png different files")
     if png is not None:  # first, as the likelier to be refused
         blast.write_picture(document, png, force=force)
     if out is not None:

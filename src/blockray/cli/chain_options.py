@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from blockray.cli.options import parse_point
+from blockray.cli.options import parse_cell, parse_point
 from blockray.errors import InputError, unknown_name
 
 if TYPE_CHECKING:
@@ -65,11 +65,11 @@ class StartOptions:
             if len(starts) + count > MAX_ENTITIES:
                 raise too_many()
             starts += [(tick, entity)] * count
-        starts += [(0, _parse_cell(typed, "--ignite")) for typed in self.ignite or ()]
+        starts += [(0, parse_cell(typed, "--ignite")) for typed in self.ignite or ()]
         for typed in self.ignite_later or ():
             when, _, cell = typed.replace(",", " ").strip().partition(" ")
             tick = _whole(when, "the tick of --ignite-later")
-            starts.append((tick, _parse_cell(cell, "--ignite-later, after its tick,")))
+            starts.append((tick, parse_cell(cell, "--ignite-later, after its tick,")))
         later: dict[int, list[Entity | Cell]] = {}
         for tick, start in starts:
             later.setdefault(tick, []).append(start)
@@ -82,12 +82,6 @@ def _whole(typed: str, what: str) -> int:
         return int(typed)
     except ValueError:
         raise InputError(f"{what} must be a whole number, not {typed!r}") from None
-
-
-def _parse_cell(typed: str, option: str) -> "Cell":
-    from blockray.world.coordinates import cell_of
-
-    return cell_of(parse_point(typed, option))
 
 
 def _parse_entity(typed: str) -> "tuple[int, Entity, int]":

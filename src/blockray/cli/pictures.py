@@ -24,19 +24,23 @@ class PictureOptions(ViewOptions):
         """Refuse what cannot work, before any time is spent on the result."""
         self.check(force=self.force)
         if self.png is not None:
-            files.check_writable(self.png, force=self.force)
+            files.check_writable(self.png, force=self.force, suffixes=[".png"])
+
+    def write(self, image: "Image") -> None:
+        from blockray.view.picture import save_png
+
+        if self.png is not None:
+            save_png(image, self.png, force=self.force)
+            output.note(f"Wrote {self.png}")
 
     def show(
         self, sketch: "Callable[[], Sketch]", picture: "Callable[[], Image] | None" = None
     ) -> None:
         """`picture` stands in for the sketch in a PNG file."""
         if self.png is not None:
-            from blockray.view.picture import save_png
             from blockray.view.sketch import sketch_picture
 
-            image = picture() if picture else sketch_picture(sketch())
-            save_png(image, self.png, force=self.force)
-            output.note(f"Wrote {self.png}")
+            self.write(picture() if picture else sketch_picture(sketch()))
         if self.wanted:
             from blockray.view.browser.findings import findings_of
 

@@ -24,8 +24,8 @@ DEFAULT_SPACING = 0.2  # at which a creeper can touch a wall, or stand on a sill
 
 
 class WeakSpot(NamedTuple):
-    at: Point  # the threat's feet
-    blocks: int  # how many protected blocks have their worst case here
+    at: Point  # the threat's feet, for the block most at risk from this cell
+    blocks: int  # how many protected blocks have their worst case in this cell
     expected: float  # the sum of those chances
 
 
@@ -61,12 +61,11 @@ class Audit:
 
     @cached_property
     def weak_spots(self) -> list[WeakSpot]:
-        """The places that are some block's worst case, the most harmful first."""
-        places, which, counts = np.unique(
-            self.worst_places, axis=0, return_inverse=True, return_counts=True
-        )
-        sums = np.bincount(which, self.chance, len(places))
-        spots = map(WeakSpot, map(tuple, places.tolist()), counts.tolist(), sums.tolist())
+        """The cells holding some block's worst case, the most harmful first."""
+        _, first, which, counts = np.unique(np.floor(self.worst_places), True, True, True, axis=0)
+        sums = np.bincount(which, self.chance, len(first))
+        places = map(tuple, self.worst_places[first].round(9).tolist())
+        spots = map(WeakSpot, places, counts.tolist(), sums.tolist())
         return sorted(spots, key=lambda spot: -spot.expected)
 
     def __repr__(self) -> str:

@@ -138,9 +138,11 @@ def _choose(
     feet = " ".join(f"{value:g}" for value in list(routes.values())[shortest])
     advice = ["count only places reachable from outside (--reachable)"] * (not siege.reachable)
     advice += ["let the patch fill air (--encase)"] * (not encase)
+    between = {siege.world[cell] for cell in paths[shortest][:-1]}
+    names = sorted({state.name for state in between if not state.is_air}) or ["air"]
     return chosen, (
         f"standing at {feet}, the threat reaches the {siege.world[x, y, z].name} at {x} {y} {z} "
-        "with nothing between that can be reinforced or waterlogged"
+        f"through only {' and '.join(names)}, which cannot be reinforced or waterlogged"
         + (f"; {' or '.join(advice)}" if advice else "")
     )
 

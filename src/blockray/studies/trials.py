@@ -92,10 +92,22 @@ def trials(
     progress: Progress | None = None,
 ) -> Trials:
     """Run `br.chain` `count` times, with seeds that follow from `seed`."""
+    setup = Setup(world, ignite=ignite, entities=entities, later=later, ticks=ticks)
+    return run_trials(setup, count, seed, executor=executor, jobs=jobs, progress=progress)
+
+
+def run_trials(
+    setup: Setup,
+    count: int,
+    seed: int,
+    *,
+    executor: Executor | None,
+    jobs: int | None,
+    progress: Progress | None,
+) -> Trials:
     runner = Runner(executor, jobs, progress)
     count = as_whole(count, "the number of trials", 1, MAX_TRIALS)
     seeded_state(seed)
-    setup = Setup(world, ignite=ignite, entities=entities, later=later, ticks=ticks)
     size = min(math.ceil(count / _TASKS), _MOST_PER_TASK)
     starts = range(0, count, size)
     tasks = (partial(_run, setup, seed, range(start, min(start + size, count))) for start in starts)

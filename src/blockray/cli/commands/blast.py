@@ -39,7 +39,7 @@ def command(
     if out is not None:
         _check_output(out, one_outcome=seed is not None or roll is not None, force=force)
     if png is not None:
-        files.check_writable(png, force=force)
+        files.check_writable(png, force=force, suffixes=[".png"])
     if worlds.compares and (out or png):
         raise InputError("--mc given twice only compares; leave out -o and --png, or one --mc")
     if worlds.compares and page.wanted:
@@ -64,9 +64,6 @@ def command(
 def _check_output(out: Path, *, one_outcome: bool, force: bool) -> None:
     from blockray.formats.saving import SUFFIXES
 
-    suffix = out.suffix.lower()
-    if suffix not in (".csv", *SUFFIXES):
-        raise InputError(f"{out}: the name must end in one of .csv, {', '.join(SUFFIXES)}")
-    if suffix != ".csv" and not one_outcome:
+    files.check_writable(out, force=force, suffixes=[".csv", *SUFFIXES])
+    if out.suffix.lower() != ".csv" and not one_outcome:
         raise InputError(f"{out}: odds are written as .csv; add --seed N to write one outcome")
-    files.check_writable(out, force=force)

@@ -87,9 +87,7 @@ def command(
         raise InputError("files and pictures show the map; add --map")
     pictures.check_paths()
     if out is not None:
-        if out.suffix.lower() != ".csv":
-            raise InputError(f"{out}: the map is written as .csv")
-        files.check_writable(out, force=pictures.force)
+        files.check_writable(out, force=pictures.force, suffixes=[".csv"])
     if everywhere and worlds.compares:
         raise InputError("--map is for one version; give --mc once")
     charge = charges.charge()

@@ -32,7 +32,7 @@ def command(
     from blockray.world.demo import DEMO_TNT, demo_world
 
     if png is not None:
-        files.check_writable(png, force=force)
+        files.check_writable(png, force=force, suffixes=[".png"])
     page.check(force=force)
     world = demo_world()
     if save is not None:
