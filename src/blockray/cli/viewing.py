@@ -18,6 +18,7 @@ from blockray.errors import InputError
 
 if TYPE_CHECKING:
     from blockray.cli.blast_report import Blast
+    from blockray.models.splitting import Pieces
     from blockray.view.browser.stage import Stage
 
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8080
@@ -105,6 +106,19 @@ def present_blast(options: ViewOptions, blast: "Blast", path: Path | None, *, fo
         from blockray.view.browser.workbench import show_blast
 
         show_blast(stage, blast.world, blast.result, title_of(path), blast.roll)
+
+    present(options, draw, force=force)
+
+
+def present_model(
+    options: ViewOptions, path: str, states: "dict[str, Pieces]", *, force: bool, **settings: Any
+) -> None:
+    """`settings` are those of `ModelPage`."""
+
+    def draw(stage: "Stage") -> None:
+        from blockray.view.browser.model_page import ModelPage
+
+        ModelPage(stage, title_of(path), list(states), states.__getitem__, **settings)
 
     present(options, draw, force=force)
 

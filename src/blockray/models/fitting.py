@@ -21,6 +21,7 @@ from blockray.models.silhouette import silhouette_overlaps
 from blockray.models.splitting import Pieces, split
 from blockray.models.voxels import STEPS, Solid, by_cell, solid_voxels
 from blockray.models.writers.java import java_source
+from blockray.world.pictured import Pictured
 
 MAX_BOXES_PER_CELL = 64
 MAX_FITTED_CELLS = 16_384  # in the box around a model
@@ -35,7 +36,7 @@ class Fit:
     full_cubes: float
 
 
-class Hitboxes(ByCell[Floats]):
+class Hitboxes(ByCell[Floats], Pictured):
     """Each cell's (N, 6) boxes, in blocks from that cell's lowest corner."""
 
     def __init__(self, boxes: Mapping[Cell, Floats], cells: tuple[Cell, ...], mesh: Mesh) -> None:

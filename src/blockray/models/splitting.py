@@ -25,6 +25,7 @@ from blockray.models.model import Model
 from blockray.models.turns import turn_mesh
 from blockray.models.voxels import enclosed_cells
 from blockray.world.coordinates import as_cell, box_size
+from blockray.world.pictured import Pictured
 
 MAX_OVERHANG = 0.5
 MAX_STRUCTURE_VOLUME = 1 << 24
@@ -50,7 +51,7 @@ class _Runs(Mapping[Cell, Mesh]):
         return len(self._runs)
 
 
-class Pieces(ByCell[Mesh]):
+class Pieces(ByCell[Mesh], Pictured):
     """Each cell's piece, in that cell's coordinates, turned as the model's variant is."""
 
     def __init__(self, model: Model, listed: Integers | None, compat: str | None) -> None:

@@ -36,6 +36,8 @@ def test_each_command_writes_its_page(exported, base):
     assert "5×5×5 blocks from 8 3 8" in exported("view", base, "--at", 10, 5, 10, "--radius", 2)
     assert "for roll 0.5" in exported("blast", base, "--tnt", 12, 5, 18, "--roll", 0.5)
     assert "quads after" in exported("view", OVEN)
+    assert "quads after" in exported("split", OVEN, "--explode", 3)
+    assert "at most 2 in one cell" in exported("hitbox", OVEN, "--max-boxes", 2)
     assert str(base.parent) not in exported("view", base)
 
 

@@ -64,6 +64,7 @@ def test_a_click_sends_the_same_in_a_large_scene_as_in_a_small_one(new_stage):
 
 def test_a_block_shows_its_state_chance_and_rays(stage, world, click):
     click(9.5, 17.5)
+    whole = meshes(stage, "/blocks"), meshes(stage, "/paint")
     use(stage, "Click to", "inspect a block")
     click(11.5, 19.5)
     odds, cell = tnt_odds(world), (11, 4, 19)
@@ -73,6 +74,9 @@ def test_a_block_shows_its_state_chance_and_rays(stage, world, click):
         f"rays that can break it {rays}"
     )
     assert len(nodes(stage)["/block/rays"].points) == rays > 0
+    assert meshes(stage, "/blocks") != whole[0]  # the ground in their way is see-through
+    use(stage, "Click to", "place a charge")
+    assert (meshes(stage, "/blocks"), meshes(stage, "/paint")) == whole
 
 
 def test_a_target_shows_its_samples_damage_and_push(stage, world, click):
@@ -90,7 +94,7 @@ def test_a_target_shows_its_samples_damage_and_push(stage, world, click):
     assert f"{impact.clear} of {impact.samples} samples" in said
     assert f"{impact.damage:.2f} (" in said
     assert numbers(impact.knockback) in said
-    greens = nodes(stage)["/target/lines"].colors[:, 0, 1] > 200
+    greens = nodes(stage)["/target/lines"].colors[:, 0].argmax(axis=1) == 1
     assert greens.tolist() == shot.sight_lines(target)[1].tolist()
     use(stage, "Armour", "<cardboard>")
     assert "unknown armour '<cardboard>'" in text(stage, "problems")
@@ -199,5 +203,5 @@ def test_a_blast_under_a_roof_opens_cut_away(new_stage, world):
     shot = br.explode(world, br.Charge.of("tnt", DEMO_TNT), seed=3)
     show_blast(stage, world, shot, "shot")
     assert f"{len(shot.destroyed)} blocks destroyed" in text(stage, "blast")
-    assert "above y = 7" in text(stage, "cut")
-    assert triangles(stage, "/blocks")[..., 1].max() == 8
+    assert "above y = 6" in text(stage, "cut")
+    assert triangles(stage, "/blocks")[..., 1].max() == 7

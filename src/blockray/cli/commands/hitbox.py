@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +11,7 @@ import typer
 from rich.table import Table
 
 from blockray.cli import model_options as model
-from blockray.cli import options, output
+from blockray.cli import options, output, viewing
 from blockray.errors import InputError
 from blockray.files import check_writable, writing
 
@@ -22,6 +23,7 @@ _SUFFIXES = (".java", ".json", ".toml")
 
 def command(
     path: model.ModelPath,
+    page: viewing.ViewOptions,
     max_boxes: Annotated[int, typer.Option(metavar="N", help="The most in one cell.")] = 8,
     skip: Annotated[
         list[str] | None,
@@ -62,12 +64,14 @@ def command(
     from blockray.models.fitting import fit_boxes
 
     _check_outputs(out or [], block_id, force)
+    page.check(force=force)
     states = model.load_states(
         path, assets, variant, scale, offset, cells, box, master, overhang, compat
     )
     pieces = next(iter(states.values()))
+    fit = partial(fit_boxes, skip=skip or (), clip=clip)
     with output.progress("Fitting") as progress:
-        boxes = fit_boxes(pieces, max_boxes, skip=skip or (), clip=clip, progress=progress)
+        boxes = fit(pieces, max_boxes, progress=progress)
 
     def source(name: str) -> str:
         name = f"{package}.{name}" if package else name
@@ -87,12 +91,12 @@ def command(
             stream.write(text.encode())
     if as_json:
         output.print_json(_document(path, boxes, mirrored) | ({"java": printed} if java else {}))
-        return
-    if printed:
-        print(printed, end="")
-    _print_summary(path, boxes, out or [], aside=java)
-    if not (java or out):
-        output.note("For the boxes themselves, add --java, --json or -o FILE")
+    else:
+        print(printed or "", end="")
+        _print_summary(path, boxes, out or [], aside=java)
+        if not (java or out or page.wanted):
+            output.note("For the boxes themselves, add --java, --json or -o FILE")
+    viewing.present_model(page, path, states, force=force, fit=fit, max_boxes=max_boxes, explode=0)
 
 
 def _check_outputs(files: list[Path], block_id: str | None, force: bool) -> None:

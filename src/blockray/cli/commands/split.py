@@ -7,14 +7,18 @@ import typer
 from rich.table import Table
 
 from blockray.cli import model_options as model
-from blockray.cli import options, output
+from blockray.cli import options, output, viewing
 
 if TYPE_CHECKING:
     from blockray.models.splitting import Pieces
+    from blockray.models.writers.saving import Target
+
+_NOTHING_WRITTEN = "Nothing written. Add --id mymod:name -o src/main/resources, or -o pieces.glb"
 
 
 def command(
     path: model.ModelPath,
+    page: viewing.ViewOptions,
     out: Annotated[
         Path | None,
         typer.Option(
@@ -39,7 +43,7 @@ def command(
     ] = None,
     mirrored: model.Mirrored = False,
     explode: Annotated[
-        float, typer.Option(metavar="GAP", help="Blocks between the pieces of a .glb file.")
+        float, typer.Option(metavar="GAP", help="Blocks between pieces, in a .glb or a page.")
     ] = 0.0,
     assets: model.AssetRoots = None,
     variant: model.Variant = None,
@@ -56,6 +60,7 @@ def command(
     """Cut a large model into one piece for each block, and write a mod's assets."""
     from blockray.models.writers.saving import Target, save_pieces
 
+    page.check(force=force)
     target = Target.of(out, block_id, kind, mc, loader, explode) if out else None
     states = model.load_states(
         path, assets, variant, scale, offset, cells, box, master, overhang, compat
@@ -63,11 +68,19 @@ def command(
     files = save_pieces(states, target, mirrored=mirrored, force=force) if target else []
     if as_json:
         output.print_json(_document(path, states, files))
-        return
-    _print_summary(path, states)
-    if not target:
-        output.note("Nothing written. Add --id mymod:name -o src/main/resources, or -o pieces.glb")
-        return
+    else:
+        _print_summary(path, states)
+        if target:
+            _print_written(states, target, out, files)
+        elif not page.wanted:
+            output.note(_NOTHING_WRITTEN)
+    gap = {"explode": explode} if explode else {}
+    viewing.present_model(page, path, states, force=force, **gap)
+
+
+def _print_written(
+    states: "dict[str, Pieces]", target: "Target", out: Path | None, files: list[Path]
+) -> None:
     console = output.console()
     console.print(f"Wrote {model.counted(len(files), 'file')} to {out}", soft_wrap=True)
     count = len(next(iter(states.values())).cells)

@@ -142,13 +142,13 @@ class ChargeTool:
     def show_outcome(self, shot: Shot, drawn_by: str) -> None:
         """Once it has been applied."""
         self.odds = None
-        self._terrain.paint(shot.destroyed, CERTAIN)
+        self._terrain.paint((), WHITE)
         self._mark(shot.centre)
         fires = f", {len(shot.fires):,} fires lit" if len(shot.fires) else ""
         self._note.show(
             markup.paragraph(f"{len(shot.destroyed):,} blocks destroyed{fires}.", "strong"),
             self._described(shot, f"One outcome, for {drawn_by},"),
-            markup.legend([Key("destroyed, shown as a haze", [CERTAIN])]),
+            markup.legend([Key("centre", [WHITE])]),
             losses_table(shot.losses, "destroyed"),
         )
         self._warn_of(shot.unknown_chunks)

@@ -9,6 +9,8 @@ from blockray.view.browser.terrain import Terrain
 from blockray.world.coordinates import Box, box_size
 from blockray.world.world import World
 
+_STEEP = 48  # degrees down, to see over walls and into craters
+
 
 def set_scene(stage: Stage, world: World, box: Box, title: str, focus: ArrayLike = ()) -> Terrain:
     """Read the blocks and point the camera. (N, 3) points of `focus` are kept in view."""
@@ -18,7 +20,9 @@ def set_scene(stage: Stage, world: World, box: Box, title: str, focus: ArrayLike
         margin = max(16, np.ptp(focus, axis=0).max() / 2)
         low, high = focus.min(axis=0), focus.max(axis=0) + 1
         points = np.vstack([points.clip(low - margin, high + margin), low, high])
-    stage.frame(points)
+        stage.frame(points, pitch=_STEEP)
+    else:
+        stage.frame(points)
     size = "×".join(map(str, box_size(box)))
     where = f"{size} blocks from {markup.numbers(box[0])}"
     stage.set_heading(title, markup.paragraph(where, "quiet"))

@@ -22,8 +22,8 @@ STYLE = """<style>
 .br .key i{width:12px;height:12px;border-radius:2px;flex:none}
 .br .scale{display:flex;margin-right:0}
 .br .scale i{flex:1;min-width:40px}
-#br-card{position:fixed;z-index:5;top:12px;left:12px;width:min(330px,70vw);max-height:80vh;
-overflow:auto;padding:10px 2px 4px;border-radius:8px;background:#14181fe6}
+#br-card{position:fixed;z-index:5;bottom:56px;left:12px;width:min(330px,70vw);
+max-height:calc(100vh - 84px);overflow:auto;padding:10px 2px 4px;border-radius:8px;background:#14181fe6}
 </style>"""
 
 

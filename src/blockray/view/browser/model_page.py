@@ -27,7 +27,9 @@ from blockray.view.model_picture import (
     texels_of,
 )
 from blockray.view.picture import Key
+from blockray.world.coordinates import as_number
 
+MAX_GAP = 64
 _GAIN = 2.5
 _SWELL = np.repeat([-0.003, 0.003], 3)
 # Pieces that are sent apart slide smoothly, but each takes its own copy of the textures.
@@ -55,7 +57,7 @@ class ModelPage:
         self._drawn_of: Pieces | None = None
         self._variants = {markup.encodable(name) or "default": name for name in variants}
 
-        pieces = self._pieces_of(variants[0])
+        pieces, explode = self._pieces_of(variants[0]), as_number(explode, "--explode", 0, MAX_GAP)
         cells = np.reshape([*pieces] or [0, 0, 0], (-1, 3)) * (1 + max(explode, 0.25))
         stage.frame(box_faces(np.hstack([cells - 0.2, cells + 1.2])).reshape(-1, 3), FRONT_YAW)
         stage.set_heading(title)

@@ -20,7 +20,6 @@ from blockray.view.browser.stage import set_value
 from blockray.view.browser.terrain import Pick, Terrain
 from blockray.view.colours import rgb
 from blockray.view.figures import percent
-from blockray.view.heat_map import heat_colours
 from blockray.view.picture import WHITE, Key
 from blockray.world.coordinates import Cell, Point, as_cell
 from blockray.world.entity import Entity
@@ -70,6 +69,11 @@ class BlockProbe(Probe):
     def _add_controls(self) -> list[Any]:
         return []
 
+    def update(self, *, chosen: bool) -> None:
+        self._in_the_way = np.empty((0, 3), np.int64)
+        super().update(chosen=chosen)
+        self._terrain.see_through(self._in_the_way)
+
     def click(self, pick: Pick, shift: bool) -> None:
         self._cell = pick.cell
 
@@ -87,11 +91,15 @@ class BlockProbe(Probe):
         if odds is not None:
             rows.append(("chance to break", percent(odds[cell])))
         if odds is not None and odds.charge.radius is None:
-            ways, chances = odds.rays_to(cell)
+            ways, _ = odds.rays_to(cell)
             rows.append(("rays that can break it", f"{len(ways):,}"))
             lengths = ways @ (np.add(cell, 0.5) - odds.centre)
             ends = odds.centre + ways * lengths[:, None]
-            self._stage.lines("/block/rays", _fan(odds.centre, ends), heat_colours(chances), 2.5)
+            shares = np.linspace(0, 1, 4 * int(lengths.max(initial=0)) + 4)[:, None, None]
+            along = np.floor(odds.centre + (ends - odds.centre) * shares).reshape(-1, 3)
+            crossed = np.unique(along.astype(np.int64), axis=0)
+            self._in_the_way = crossed[np.any(crossed != cell, axis=1)]
+            self._stage.lines("/block/rays", _fan(odds.centre, ends), _RAY, 2)
         return [markup.paragraph(short(str(state)), "strong"), markup.table(rows)]
 
 

@@ -18,6 +18,7 @@ from blockray.view.browser.faces import SHADES, box_faces
 from blockray.view.browser.glb import Quads, glb, packed
 from blockray.view.browser.markup import Html
 from blockray.view.browser.server import Server
+from blockray.view.browser.tones import radiance
 from blockray.view.colours import Rgb
 from blockray.view.framing import FRAMED_FOV, framed
 from blockray.view.heat_map import PITCH, YAW
@@ -137,12 +138,12 @@ class Stage:
 
     # Drawing. A name is a path; drawing under it again replaces what was there.
 
-    def frame(self, points: Floats, yaw: float = YAW) -> None:
+    def frame(self, points: Floats, yaw: float = YAW, pitch: float = PITCH) -> None:
         """Start with (N, 3) points in view. Call it before drawing, since it sets `origin`."""
         middle = (points.min(axis=0) + points.max(axis=0)) / 2
         self.origin = np.floor(middle)
-        eye = np.array(framed(points, _WINDOW, yaw, PITCH, FRAMED_FOV).eye)
-        forward = np.array(look_direction(yaw, PITCH))
+        eye = np.array(framed(points, _WINDOW, yaw, pitch, FRAMED_FOV).eye)
+        forward = np.array(look_direction(yaw, pitch))
         distance = float((middle - eye) @ forward)
         camera = self.server.initial_camera
         camera.up, camera.fov = (0, 1, 0), np.radians(FRAMED_FOV)
@@ -191,7 +192,9 @@ class Stage:
         if not len(ends):
             self.clear(name)
             return
-        each = np.broadcast_to(np.reshape(colours, (-1, 1, 3)), ends.shape).astype(np.uint8)
+        linear = radiance(np.reshape(colours, (-1, 1, 3))).clip(0)
+        linear *= 255 / linear.max(axis=2, keepdims=True).clip(1)  # dimmed, so the hue is kept
+        each = np.broadcast_to(linear, ends.shape).astype(np.uint8)
         self._scene.add_line_segments(name, ends, each, thickness=width, thickness_units="screen")
 
     def dots(self, name: str, points: ArrayLike, colours: ArrayLike, size: float) -> None:

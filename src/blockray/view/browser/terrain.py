@@ -66,6 +66,7 @@ class Terrain:
         self._paint: tuple[Cells, NDArray[np.uint8]] = np.empty((0, 3), int), np.empty((0, 3), "u1")
         self._painted: set[str] = set()
         self._entities = np.empty((0, 6))
+        self._hollow: Cells = np.empty((0, 3), np.int64)
 
     def _read(self, world: World) -> None:
         self.world, ids = world, world.ids_in(*self.box)
@@ -108,7 +109,18 @@ class Terrain:
     def refresh(self, cells: Cells) -> None:
         """Redraw (N, 3) cells that have changed in the world."""
         cells = cells[self._holds(cells)]
-        places, ids = cells - self._low, self.world.ids_at(cells)
+        self._put(cells, self.world.ids_at(cells))
+
+    def see_through(self, cells: Cells) -> None:
+        """Leave (N, 3) cells undrawn, but for a haze of their paint, in place of the last ones."""
+        earlier, self._hollow = self._hollow, cells[self._holds(cells)]
+        if len(earlier) or len(cells):
+            self.refresh(earlier)
+            self._put(self._hollow, np.full(len(self._hollow), AIR, np.uint16))
+            self.paint(*self._paint)
+
+    def _put(self, cells: Cells, ids: Ids) -> None:
+        places = cells - self._low
         differ = self._ids[tuple(places.T + 1)] != ids
         places = places[differ]
         self._ids[tuple(places.T + 1)] = ids[differ]

@@ -40,7 +40,7 @@ _PROBES: dict[str, type[Probe]] = {
 }
 _CHAIN_HINT = "Follow your TNT, and any primed TNT, falling blocks and pearls in the file."
 _FUSE = 10  # ticks: enough to see it before it goes
-_HEADROOM = 2  # layers kept above a charge that is under a roof
+_HEADROOM = 1  # layers kept above a charge that is under a roof
 
 
 class Workbench:

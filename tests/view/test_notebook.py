@@ -1,0 +1,53 @@
+import io
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import blockray as br
+from blockray.models.mesh import Mesh
+from blockray.view.browser.faces import box_faces
+from blockray.view.heat_map import CERTAIN
+from blockray.view.model_picture import mesh_picture
+
+OVEN = Path(__file__).parents[2] / "examples/oven/assets/example/blockstates/oven.json"
+
+
+def share_near(subject, colour):
+    pixels = np.array(Image.open(io.BytesIO(subject._repr_png_())), int)
+    return (np.abs(pixels - colour).max(axis=2) < 35).mean()
+
+
+def test_worlds_and_blasts_are_pictures_of_the_world_as_it_was():
+    world = br.World.from_array(np.zeros((9, 4, 9), int), ["sand"])
+    charge = br.Charge((4.5, 4.1, 4.5), 3)
+    odds, shot = br.odds(world, charge), br.explode(world, charge, seed=1)
+    assert share_near(world, (223, 210, 160)) > 0.1
+    assert share_near(world, CERTAIN) == 0
+    shot.apply()
+    assert min(share_near(odds, CERTAIN), share_near(shot, CERTAIN)) > 0.01
+
+
+def test_pieces_are_textured_and_hitboxes_plain():
+    pieces, bricks = br.split(br.open_model(OVEN)), (130, 65, 50)
+    assert share_near(pieces, bricks) > 0.02
+    boxes = br.fit_boxes(pieces, 2)
+    assert share_near(boxes, bricks) == 0
+    assert share_near(boxes, (184, 189, 199)) > 0.05
+
+
+def test_nearer_faces_hide_farther_ones():
+    outer, inner = [0, 0, 0, 3, 3, 3.0], [1, 1, 1, 2, 2, 2.0]
+    alone, *both = (
+        mesh_picture(Mesh.of(box_faces(np.array(boxes))), (40, 40))
+        for boxes in ([outer], [outer, inner], [inner, outer])
+    )
+    assert both == [alone, alone]
+
+
+@pytest.mark.parametrize("cells", [[], [(0, 0, 0), (900_000, 0, 900_000)]])
+def test_an_empty_or_vast_world_falls_back_on_its_repr(cells):
+    world = br.World()
+    world.set_cells(cells, "stone")
+    assert world._repr_png_() is None
