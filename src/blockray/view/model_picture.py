@@ -21,6 +21,7 @@ HITBOX: Rgb = rgb("5ce1ff")
 _PITCH = 28.0
 _CLAY = 0.72, 0.74, 0.78  # for what has neither texture nor colour
 _SMOOTHING = 2
+_COPLANAR = 1e-6  # of faces this close, the first drawn stays
 
 
 def texels_of(material: Material) -> NDArray[np.uint8]:
@@ -96,6 +97,6 @@ def _fill(
         np.floor(v * height).astype(int) % height, np.floor(u * width).astype(int) % width
     ]
     inside = (weights >= 0).all(axis=1) & (weights.sum(axis=1) <= 1)
-    seen = inside & (depth < depths[rows, columns]) & (texel[:, 3] > 127)
+    seen = inside & (depth < depths[rows, columns] - _COPLANAR) & (texel[:, 3] > 127)
     place = rows[seen], columns[seen]
     pixels[place], depths[place] = texel[seen, :3] * shade, depth[seen]

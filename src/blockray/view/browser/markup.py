@@ -22,8 +22,14 @@ STYLE = """<style>
 .br .key i{width:12px;height:12px;border-radius:2px;flex:none}
 .br .scale{display:flex;margin-right:0}
 .br .scale i{flex:1;min-width:40px}
-#br-card{position:fixed;z-index:5;bottom:56px;left:12px;width:min(330px,70vw);
-max-height:calc(100vh - 84px);overflow:auto;padding:10px 2px 4px;border-radius:8px;background:#14181fe6}
+</style>"""
+# An exported page's text stands beside the scene, or on a phone below it.
+CARD_STYLE = """<style>
+#br-card{position:fixed;z-index:5;inset:0 0 0 auto;width:340px;box-sizing:border-box;
+padding-top:12px;overflow:auto;background:#242424}
+#root{width:calc(100% - 340px)!important}
+@media(max-width:700px){#br-card{inset:65% 0 0;width:auto}
+#root{width:100%!important;height:65%!important}}
 </style>"""
 
 
