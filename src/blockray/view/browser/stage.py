@@ -230,7 +230,9 @@ class Stage:
         title = f"<title>{markup.plain(self._title)}</title>"
         page = re.sub("<title>.*?</title>", lambda _: title, page, count=1)
         before, end, after = page.rpartition("</body>")
-        return f'{before}{markup.STYLE}{markup.CARD_STYLE}<div id="br-card">{card}</div>{end}{after}'
+        return (
+            f'{before}{markup.STYLE}{markup.CARD_STYLE}<div id="br-card">{card}</div>{end}{after}'
+        )
 
     def close(self) -> None:
         self.closed = True

@@ -165,14 +165,14 @@ class Workbench:
         charge, seed = self._charges.charge, self._charges.typed_seed()
         if charge and (charge.source != "tnt" or charge.power != SOURCES["tnt"].power):
             raise InputError("a chain starts from primed TNT; choose the source tnt, at power 4")
-        if self._player.chain:
-            self._undo()
         world, box = self._terrain.world, self._terrain.box
         lit = [entity for entity in world.entities_near(box) if entity.name in MOVERS]
         if charge and charge.feet:
             lit.append(Entity("tnt", charge.feet, fuse=_FUSE))
         if not lit:
             raise InputError("nothing is there to light; click on a block to place TNT")
+        if self._player.chain:
+            self._undo()
         self.play(chain(world, entities=lit, seed=seed, progress=self._stage.progress))
 
     def _remember(self, cells: Cells) -> None:
