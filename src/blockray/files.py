@@ -46,11 +46,15 @@ def check_writable(path: PathLike, *, force: bool, suffixes: Sequence[str] = ())
     path = Path(path)
     if suffixes and path.suffix.lower() not in suffixes:
         raise InputError(f"{path}: the name must end in {' or '.join(suffixes)}")
-    if path.is_dir():
+    try:
+        is_folder, exists, has_folder = path.is_dir(), path.exists(), path.parent.is_dir()
+    except OSError as cause:
+        raise file_error(path, "write", cause) from None
+    if is_folder:
         raise FileError(f"{path}: is a folder; name a file")
-    if path.exists() and not force:
+    if exists and not force:
         raise FileError(f"{path}: already exists; pass --force (force=True) to replace it")
-    if not path.parent.is_dir():
+    if not has_folder:
         raise FileError(f"{path}: the folder {path.parent} does not exist; create it first")
 
 

@@ -137,7 +137,7 @@ def _result(hits: "Hits") -> dict[str, Any]:
 
 def _lines(result: dict[str, Any]) -> list[str]:
     ray = f"from {_numbers(result['from'])} to {_numbers(result['to'])}"
-    lines = [f"Minecraft {result['mc']}, {result['shapes']} shapes, {ray}", ""]
+    lines = [f"Minecraft {result['version']}, {result['shapes']} shapes, {ray}", ""]
     for passed in result["entity_hits"][: -1 if result["entity"] else None]:
         lines.append(f"Passes {passed['entity']} after {passed['distance']:.4f} blocks")
     if result["unknown"]:
