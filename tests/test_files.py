@@ -19,7 +19,13 @@ def test_an_interrupted_write_leaves_the_old_file_whole(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "message"), [("old", "--force"), ("", "is a folder"), ("no/such", "does not exist"), ("x" * 999, "cannot write")]
+    ("name", "message"),
+    [
+        ("old", "--force"),
+        ("", "is a folder"),
+        ("no/such", "does not exist"),
+        ("x" * 999, "cannot write"),
+    ],
 )
 def test_an_output_path_is_refused_early(tmp_path, name, message):
     (tmp_path / "old").touch()
