@@ -10,6 +10,7 @@ from blockray.blast.chain.result import Chain
 from blockray.game.entities import entity_size
 from blockray.view.browser import markup
 from blockray.view.browser.charge_tool import losses_table
+from blockray.view.browser.markup import counted
 from blockray.view.browser.stage import set_value
 from blockray.view.browser.terrain import Terrain
 from blockray.view.colours import rgb
@@ -115,8 +116,8 @@ class ChainPlayer:
 
     def _describe(self, chain: Chain, keys: list[Key]) -> None:
         summary = (
-            f"{len(chain.explosions):,} explosions in {chain.ticks:,} ticks; "
-            f"{len(chain.destroyed):,} blocks destroyed."
+            f"{counted(len(chain.explosions), 'explosion')} in {counted(chain.ticks, 'tick')}; "
+            f"{counted(len(chain.destroyed), 'block')} destroyed."
         )
         drawn = f"One outcome, for seed {chain.seed}, in {chain.version}."
         if chain.stopped:

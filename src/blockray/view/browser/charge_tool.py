@@ -14,7 +14,7 @@ from blockray.errors import InputError, warn
 from blockray.game.sources import SOURCES
 from blockray.view.browser import markup
 from blockray.view.browser.faces import NORMALS
-from blockray.view.browser.markup import Html, numbers, short
+from blockray.view.browser.markup import Html, counted, numbers, short
 from blockray.view.browser.stage import set_value
 from blockray.view.browser.terrain import Pick, Terrain
 from blockray.view.figures import LIKELY, amount
@@ -144,9 +144,11 @@ class ChargeTool:
         self.odds = None
         self._terrain.paint((), WHITE)
         self._mark(shot.centre)
-        fires = f", {len(shot.fires):,} fires lit" if len(shot.fires) else ""
+        fires = f", {counted(len(shot.fires), 'fire')} lit" if len(shot.fires) else ""
         self._note.show(
-            markup.paragraph(f"{len(shot.destroyed):,} blocks destroyed{fires}.", "strong"),
+            markup.paragraph(
+                f"{counted(len(shot.destroyed), 'block')} destroyed{fires}.", "strong"
+            ),
             self._described(shot, f"One outcome, for {drawn_by},"),
             markup.legend([Key("centre", [WHITE])]),
             losses_table(shot.losses, "destroyed"),
