@@ -10,10 +10,10 @@ from blockray.blast.chain.result import Chain
 from blockray.game.entities import entity_size
 from blockray.view.browser import markup
 from blockray.view.browser.charge_tool import losses_table
-from blockray.view.browser.markup import counted
 from blockray.view.browser.stage import set_value
 from blockray.view.browser.terrain import Terrain
 from blockray.view.colours import rgb
+from blockray.view.figures import counted
 from blockray.view.picture import Key
 
 MAX_PATH_SEGMENTS = 60_000

@@ -14,10 +14,10 @@ from blockray.errors import InputError, warn
 from blockray.game.sources import SOURCES
 from blockray.view.browser import markup
 from blockray.view.browser.faces import NORMALS
-from blockray.view.browser.markup import Html, counted, numbers, short
+from blockray.view.browser.markup import Html, numbers, short
 from blockray.view.browser.stage import set_value
 from blockray.view.browser.terrain import Pick, Terrain
-from blockray.view.figures import LIKELY, amount
+from blockray.view.figures import LIKELY, amount, counted
 from blockray.view.heat_map import CERTAIN, heat_colours, heat_key
 from blockray.view.picture import WHITE, Key
 from blockray.world.coordinates import ChunkPosition, Point, as_point, cell_of

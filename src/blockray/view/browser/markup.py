@@ -76,10 +76,6 @@ def numbers(values: Iterable[float]) -> str:
     return " ".join(f"{round(value, 4) + 0:.4f}".rstrip("0").rstrip(".") for value in values)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def short(name: str) -> str:
     return name.removeprefix("minecraft:")
 
