@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -32,6 +33,29 @@ def test_force_keeps_what_the_user_added_beside_the_namespace(tmp_path):
     found = read_pack(tmp_path)
     assert found.items() >= own.items()
     assert json.loads(found[LOAD]) == {"values": ["mine:go", "mrcd:init"]}
+
+
+def test_the_current_folder_can_be_written_and_read_again(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for force in (False, True):
+        write_pack(".", FILES, force=force)
+        assert read_pack(".") == FILES
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["data", "pack.mcmeta"]
+
+
+def test_a_failure_part_way_leaves_the_earlier_pack(tmp_path, monkeypatch):
+    write_pack(tmp_path, FILES, force=False)
+    rename = Path.rename
+
+    def fail_on_the_last(source, target):
+        if source.parts[-2:] == ("new", "pack.mcmeta"):
+            raise PermissionError(13, "Permission denied")
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "rename", fail_on_the_last)
+    with pytest.raises(FileError):
+        write_pack(tmp_path, FILES | {"data/mrcd/function/init.mcfunction": "say 2"}, force=True)
+    assert read_pack(tmp_path) == FILES
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import shutil
 import zipfile
 import zlib
 from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 
 from blockray.errors import FileError, file_error
@@ -60,27 +61,36 @@ def _write_zip(path: Path, files: Mapping[str, str], *, force: bool) -> None:
 
 
 def _write_folder(path: Path, files: Mapping[str, str]) -> None:
-    """Replace the folders of the pack's namespace and its other files, and keep all else."""
-    staging = path.with_name(f".blockray-{os.urandom(6).hex()}.part")
+    """Replace the folders of the pack's namespace and its other files, and touch nothing else."""
+    exists = path.exists()
+    staging = (path if exists else path.parent) / f".blockray-{os.urandom(6).hex()}.part"
     new, old = staging / "new", staging / "old"
-    own = {Path(*Path(name).parts[:2]) for name in files if not name.startswith("data/minecraft/")}
-
-    def replaced(folder: str, names: list[str]) -> list[str]:
-        return [name for name in names if Path(folder, name).relative_to(path) in own]
-
     try:
-        if path.exists():
-            shutil.copytree(path, new, symlinks=True, ignore=replaced)
         for name, text in files.items():
             (new / name).parent.mkdir(parents=True, exist_ok=True)
             (new / name).write_bytes(_joined(path / name, text).encode())
-        if path.exists():
-            path.rename(old)
-        new.rename(path)
+        if exists:
+            _swap_in(sorted(set(map(_replaced_whole, files))), new, path, old)
+        else:
+            new.rename(path)
     finally:
-        if old.exists() and not path.exists():
-            old.rename(path)
         shutil.rmtree(staging, ignore_errors=True)
+
+
+def _replaced_whole(name: str) -> str:
+    return name if name.startswith("data/minecraft/") else "/".join(name.split("/")[:2])
+
+
+def _swap_in(names: list[str], new: Path, path: Path, old: Path) -> None:
+    """All of them or none. The folder itself stays, since it may be someone's current one."""
+    with ExitStack() as undo:
+        for name in names:
+            moves = [(path / name, old / name)] if os.path.lexists(path / name) else []
+            for source, target in (*moves, (new / name, path / name)):
+                target.parent.mkdir(parents=True, exist_ok=True)
+                source.rename(target)
+                undo.callback(target.rename, source)
+        undo.pop_all()
 
 
 def _joined(existing: Path, text: str) -> str:
