@@ -28,6 +28,14 @@ def test_it_verifies_what_it_wrote_and_then_what_was_changed(cli, tmp_path):
     assert "touch_y_minus" in run.out
 
 
+def test_only_verifying_needs_no_path(cli):
+    report = json.loads(cli("datapack", *OLDEST, "--verify", "--json").out)
+    assert (report["path"], report["written"], report["wrong"]) == (None, False, 0)
+    run = cli("datapack", *OLDEST)
+    assert run.status == 2
+    assert "-o rays.zip" in run.err
+
+
 def test_custom_shapes_come_from_a_file_and_a_model(cli, tmp_path):
     blocks, model = tmp_path / "blocks.toml", tmp_path / "a=b.json"
     blocks.write_text('["barrier"]\noutline = [[0, 0, 0, 1, 0.123, 1]]', encoding="utf-8")

@@ -63,6 +63,7 @@ def test_no_ray_is_wrong_with_every_option():
         ("shape/7.mcfunction", "players set", "player set"),
         ("air_like.json", "minecraft:cave_air", "minecraft:light"),
         ("pack.mcmeta", "4\n", "5\n"),
+        ("private/land.mcfunction", "0.0000625", "100000000000000"),
     ],
 )
 def test_a_corrupted_pack_fails(file, old, new, tmp_path):
@@ -74,6 +75,21 @@ def test_a_corrupted_pack_fails(file, old, new, tmp_path):
     result = pack_for(OLDEST).verify(tmp_path / "bad.zip", effort="quick")
     assert result.wrong > 0
     assert result.faults
+
+
+@pytest.mark.parametrize("name", ["ray_tick", "private/cell/west/unloaded"])
+def test_a_pack_that_lacks_a_function_fails(name, tmp_path):
+    pack_for(OLDEST).save(tmp_path)
+    (tmp_path / f"data/mrcd/functions/{name}.mcfunction").unlink()
+    (fault,) = pack_for(OLDEST).verify(tmp_path, effort="quick").faults
+    assert f"mrcd:{name} is missing" in fault
+
+
+def test_verifying_a_wholly_broken_pack_stops_early(tmp_path):
+    pack_for(OLDEST).save(tmp_path)
+    (tmp_path / "data/mrcd/functions/ray_tick.mcfunction").write_bytes(b"")
+    result = pack_for(OLDEST).verify(tmp_path, effort="quick")
+    assert result.wrong == result.rays == 100
 
 
 @pytest.mark.parametrize("release", MECHA_RELEASES)

@@ -34,8 +34,9 @@ class Shapes(StrEnum):
 
 def command(
     out: Annotated[
-        Path, typer.Option("-o", "--output", metavar="PATH", help="A folder, or a .zip file.")
-    ],
+        Path | None,
+        typer.Option("-o", "--output", metavar="PATH", help="A folder, or a .zip file."),
+    ] = None,
     mc: Annotated[
         str, typer.Option(metavar="VERSION", help="The release that will run it, from 1.14.4 on.")
     ] = LATEST.name,
@@ -97,8 +98,10 @@ def command(
     from blockray.datapack.archive import check_destination, holds_pack
     from blockray.datapack.pack import ray_pack
 
-    writes = force or not (verify and holds_pack(out))
-    if writes:
+    if out is None and not verify:
+        raise InputError("name the pack with -o rays.zip, or -o FOLDER")
+    writes = out is not None and (force or not (verify and holds_pack(out)))
+    if out and writes:
         check_destination(out, force=force)
     pack = ray_pack(
         mc,
@@ -110,10 +113,10 @@ def command(
         hitboxes=dict(map(_fitted, model or ())),
         players=players,
     )
-    if writes:
+    if out and writes:
         pack.save(out, force=force)
     document = {
-        "path": str(out),
+        "path": out and str(out),
         "written": writes,
         "version": pack.version.name,
         "namespace": pack.namespace,
@@ -163,6 +166,8 @@ def _print_summary(pack: dict[str, Any]) -> None:
         said = f"Wrote {pack['path']}: {pack['files']:,} files for Minecraft {pack['version']}."
         said += "\nPut it in a world's datapacks folder, /reload, and try "
         said += f"/function {pack['namespace']}:raycast"
+    elif pack["path"] is None:
+        said = f"Checking the pack for Minecraft {pack['version']}; -o PATH also writes it."
     else:
         said = f"{pack['path']} exists, so it is checked as it stands; --force writes it anew."
     console.print(said, soft_wrap=True)

@@ -2,8 +2,9 @@
 
 import json
 import math
+import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
@@ -28,6 +29,7 @@ from blockray.world.world import World
 # An answer that differs is let pass if the engine gives it for a ray this close on each axis.
 GRAZING_TOLERANCE = 0.0002
 POINT_TOLERANCE = 0.0005
+MAX_WRONG = 100  # then it stops, since a broken pack can spend the whole command limit on each ray
 _SHIFTS = GRAZING_TOLERANCE * np.array(
     list(product((-1, -0.3, -0.002, 0, 0.002, 0.3, 1), repeat=3))
 )
@@ -91,14 +93,15 @@ def verify(
     try:
         _check_format(recipe, files)
         caster = Caster(Machine(World(recipe.version), files), recipe.namespace)
+        _check_calls(recipe.namespace, files, caster.machine)
         trials = list(scenes(recipe, EFFORTS[effort], rng))
         total = sum(len(scene.rays) for scene in trials)
-        for scene in trials:
-            enter_scene(caster, scene)
-            for ray, answer in zip(scene.rays, answers(recipe, scene, scene.rays), strict=True):
-                _judge(recipe, scene, ray, answer, caster.cast(ray), tally)
-                if progress:
-                    progress(tally.verdicts.total(), total)
+        for scene, ray, answer, shot in _shots(recipe, caster, trials):
+            _judge(recipe, scene, ray, answer, shot, tally)
+            if progress:
+                progress(tally.verdicts.total(), total)
+            if len(tally.faults) == MAX_WRONG:
+                break
         if not tally.faults:
             costs = Meter(caster, rng, _RAYS_PER_PRICE).plain()
     except CommandError as cause:
@@ -122,6 +125,24 @@ def _check_format(recipe: Recipe, files: Mapping[str, str]) -> None:
         raise CommandError(f"pack.mcmeta needs {json.dumps(wanted)} for {recipe.version}")
 
 
+def _check_calls(namespace: str, files: Mapping[str, str], machine: Machine) -> None:
+    """The game loads a call to a missing function, and no ray may happen to make that call."""
+    call = re.compile(rf"^(?:[a-z].* )?function ({re.escape(namespace)}:\S+)", re.MULTILINE)
+    texts = (text for path, text in files.items() if path.endswith(".mcfunction"))
+    called = {f"{namespace}:ray_tick", *(name for text in texts for name in call.findall(text))}
+    if missing := called - machine.library.functions.keys():
+        raise CommandError(f"the function {min(missing)} is missing")
+
+
+def _shots(
+    recipe: Recipe, caster: Caster, trials: list[Scene]
+) -> Iterator[tuple[Scene, Ray, Answer, Shot]]:
+    for scene in trials:
+        enter_scene(caster, scene)
+        for ray, answer in zip(scene.rays, answers(recipe, scene, scene.rays), strict=True):
+            yield scene, ray, answer, caster.cast(ray)
+
+
 def enter_scene(caster: Caster, scene: Scene) -> None:
     caster.machine.enter(scene.world)
     for tag, places in (("target", scene.chosen), ("ignore", scene.ignored)):
@@ -141,7 +162,8 @@ def _judge(
         verdict = "grazing"
     else:
         verdict = "wrong"
-        block = scene.world[answer.cell or cell_of(shot.point)]
+        on_the_way = error <= math.dist(ray.start, ray.end)  # else it may have left the world
+        block = scene.world[answer.cell or cell_of(shot.point if on_the_way else ray.start)]
         tally.faults.append(
             f"from {_shown(ray.start)} by {ray.motion}{_listed(ray.tags)}, at {block}: expected "
             f"{_shown(answer.point)}{_listed(answer.tags)}, "
