@@ -54,3 +54,19 @@ def test_entities_are_seen_but_not_the_viewer():
 def test_refusals(bad):
     with pytest.raises(br.BlockrayError, match=r"size|side|fov|pitch"):
         br.Camera((0, 0, 0), **bad)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "depth"), [(None, 10), (np.False_, 10), (np.True_, 4.7), ("all", 4.7)]
+)
+def test_each_way_to_ask_for_all_entities_or_none(wanted, depth):
+    world = wall(10)
+    world.entities.append(br.Entity("zombie", (0, 0, 5)))
+    frame = br.Camera((0, 1, 0), size=(1, 1)).capture(world, entities=wanted)
+    assert frame.depth[0, 0] == pytest.approx(depth)
+
+
+@pytest.mark.parametrize("points", ["a", [1, 2]])
+def test_only_points_are_projected(points):
+    with pytest.raises(br.BlockrayError, match="points must"):
+        br.Camera((0, 0, 0)).project(points)

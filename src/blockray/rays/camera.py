@@ -15,8 +15,8 @@ from blockray.rays.casting import Progress, cast_with, tracer_for
 from blockray.rays.hits import Hits
 from blockray.rays.look import MAX_ANGLE
 from blockray.rays.passing import Through
-from blockray.rays.segments import MAX_RAY_LENGTH, Points
-from blockray.rays.targets import Wanted
+from blockray.rays.segments import MAX_RAY_LENGTH, Points, as_points
+from blockray.rays.targets import Wanted, wants_none
 from blockray.world.coordinates import Point, as_number, as_point
 from blockray.world.entity import Entity
 from blockray.world.world import World
@@ -92,7 +92,7 @@ class Camera:
         tracer = geometric(tracer_for(world, shapes, fluids, through, caster))
         starts, ends = self.rays()
         # Bare boxes, and none that the eye is in.
-        margin = "cursor" if entities is False else 0.0
+        margin = "cursor" if wants_none(entities) else 0.0
         hits = cast_with(
             tracer, starts, ends, entities, players, margin, None, False, caster, threads, progress
         )
@@ -120,7 +120,8 @@ class Camera:
 
         The first pixel's centre is (0.5, 0.5). In perspective, what is behind the eye gives NaN.
         """
-        across, above, ahead = np.moveaxis((np.asarray(points) - self.eye) @ self._axes.T, -1, 0)
+        from_eye = as_points(points, "points") - self.eye
+        across, above, ahead = np.moveaxis(from_eye @ self._axes.T, -1, 0)
         zoom = self._zoom / (1 if self.span else np.where(ahead > 0, ahead, np.nan))
         width, height = self.size
         return np.stack([width / 2 + across * zoom, height / 2 - above * zoom, ahead], axis=-1)

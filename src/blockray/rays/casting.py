@@ -16,7 +16,7 @@ from blockray.rays.hits import EntityHits, Hits
 from blockray.rays.passing import Through, passable
 from blockray.rays.segments import Points, as_segments, rows_of
 from blockray.rays.shapes import NOBODY, mover_of, shapes_of
-from blockray.rays.targets import Wanted, choose_targets, entities_along, margin_for
+from blockray.rays.targets import Wanted, choose_targets, entities_along, margin_for, wants_none
 from blockray.world.entity import Entity
 from blockray.world.world import World
 
@@ -32,7 +32,7 @@ def cast(
     fluids: str = "none",
     *,
     through: Through = None,
-    entities: Wanted | None = False,
+    entities: Wanted = False,
     players: bool = True,
     margin: str | float = "cursor",
     age: int | None = None,
@@ -107,7 +107,7 @@ def cast_with(
     tracer: Tracer,
     starts: NDArray[Any],
     ends: NDArray[Any],
-    entities: Wanted | None = False,
+    entities: Wanted = False,
     players: bool = True,
     margin: str | float = "cursor",
     age: int | None = None,
@@ -118,7 +118,7 @@ def cast_with(
 ) -> Hits:
     """`cast`, for arrays of one shape and any table of shapes."""
     world, count, shape = tracer.world, starts.size // 3, starts.shape[:-1]
-    if entities is False or entities is None:
+    if wants_none(entities):
         if pierce or age is not None or margin != "cursor":
             raise InputError("pierce, margin and age are for entities; also pass entities=True")
         return _hits(world, _trace(tracer, starts, ends, threads, progress), shape)
@@ -179,6 +179,7 @@ def _hits(world: World, stops: Stops, shape: tuple[int, ...]) -> Hits:
 
 
 def _pierce_limit(pierce: bool | int) -> int:
+    pierce = bool(pierce) if isinstance(pierce, np.bool_) else pierce
     if not isinstance(pierce, int | np.integer) or pierce < 0:
         raise InputError(f"pierce must be True, or a number of entities, not {pierce!r}")
     return _EVERY_ENTITY if pierce is True else min(int(pierce), _EVERY_ENTITY)

@@ -17,7 +17,7 @@ _FLOAT64 = np.dtype(np.float64)
 
 def as_segments(starts: ArrayLike, ends: ArrayLike) -> tuple[NDArray[Any], NDArray[Any]]:
     """Two arrays of one shape, (..., 3). An array is not copied. One point pairs with many."""
-    starts, ends = _as_points(starts, "starts"), _as_points(ends, "ends")
+    starts, ends = as_points(starts, "starts"), as_points(ends, "ends")
     if starts.shape == ends.shape:
         return starts, ends
     if starts.ndim == 1:
@@ -30,7 +30,7 @@ def as_segments(starts: ArrayLike, ends: ArrayLike) -> tuple[NDArray[Any], NDArr
     raise InputError(f"{message}; give as many of each, or one point for either")
 
 
-def _as_points(given: ArrayLike, name: str) -> NDArray[Any]:
+def as_points(given: ArrayLike, name: str) -> NDArray[Any]:
     try:
         points = np.asarray(given)
         if points.dtype.kind == "O":

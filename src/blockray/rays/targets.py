@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,7 @@ from blockray.world.world import World
 MARGINS = ("cursor", "projectile", "arrow")
 MAX_MARGIN = 8
 
-Wanted = bool | str | Entity | Iterable[str | Entity]
+Wanted = bool | str | Entity | Iterable[str | Entity] | None
 
 _PLAYER = VANILLA + "player"
 _EASY_TO_PICK = {VANILLA + name for name in ("fireball", "wind_charge", "breeze_wind_charge")}
@@ -46,10 +47,12 @@ class Margin:
 
 
 def margin_for(margin: str | float, age: int | None, rules: RayRules) -> Margin:
+    if not isinstance(margin, str):
+        margin = as_number(margin, "margin", 0, MAX_MARGIN)
     if margin not in MARGINS[1:] and age is not None:
         raise InputError("age is that of a projectile; give it with margin='projectile' or 'arrow'")
     if not isinstance(margin, str):
-        return Margin(as_number(margin, "margin", 0, MAX_MARGIN))
+        return Margin(margin)
     if margin not in MARGINS:
         raise unknown_name("margin", margin, MARGINS)
     if margin == "cursor":
@@ -61,14 +64,20 @@ def margin_for(margin: str | float, age: int | None, rules: RayRules) -> Margin:
     return Margin(float(blocks), margin == "arrow" and rules.arrows_prefer_bare_box)
 
 
+def wants_none(wanted: object) -> bool:
+    return wanted is False or wanted is None or wanted is np.False_
+
+
 def choose_targets(
     wanted: Wanted, players: bool, caster: Entity | None, present: Callable[[], list[Entity]]
 ) -> tuple[Entity, ...]:
     """The entities that are given, then those `present` that are of the named types."""
-    items = _items(wanted)
+    everything = isinstance(wanted, bool | np.bool_) or (
+        isinstance(wanted, str) and wanted == "all"
+    )
+    items = [] if everything else _items(wanted)
     given = [item for item in items if isinstance(item, Entity)]
     names = {_type_name(item) for item in items if isinstance(item, str)}
-    everything = isinstance(wanted, bool | np.bool_)
     roots = present() if everything or names else []
     found = [
         entity
@@ -88,11 +97,9 @@ def choose_targets(
 
 
 def _items(wanted: Wanted) -> list[str | Entity]:
-    if isinstance(wanted, bool | np.bool_):
-        return []
     if isinstance(wanted, str):
         return list(wanted.split(","))
-    items: list[str | Entity] = list(wanted) if isinstance(wanted, Iterable) else [wanted]
+    items: list[Any] = list(wanted) if isinstance(wanted, Iterable) else [wanted]
     for item in items:
         if not isinstance(item, str | Entity):
             raise InputError(f"entities must be True, type names or br.Entity, not {item!r}")

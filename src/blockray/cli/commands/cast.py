@@ -73,7 +73,7 @@ def command(
         shapes,
         fluids,
         through=through,
-        entities=True if entities == "all" else entities,
+        entities=entities,
         players=players,
         margin=_number_or_name(margin),
         pierce=pierce,

@@ -80,9 +80,7 @@ def _check_outputs(out: Path | None, depth: Path | None, force: bool) -> None:
         raise InputError("name the picture with -o FILE.png")
     for path, suffix in ((out, ".png"), (depth, ".npy")):
         if path is not None:
-            if path.suffix.lower() != suffix:
-                raise InputError(f"{path}: the name must end in {suffix}")
-            files.check_writable(path, force=force)
+            files.check_writable(path, force=force, suffixes=[suffix])
 
 
 def _size(typed: str) -> tuple[int, int]:
