@@ -84,6 +84,9 @@ def test_sand_stacks_and_the_world_given_is_unchanged():
         ("torch", {}, "dropped", "torch"),
         ("oak_slab", {}, "dropped", "oak_slab"),
         ("water", {"BlockState": {"Name": "minecraft:gravel"}}, "landed", "gravel"),
+        ("air", {"BlockState": {"id": "minecraft:gravel"}}, "landed", "gravel"),
+        ("air", {"BlockState": {"Name": 5}}, "landed", "sand"),
+        ("water", {"BlockState": "air"}, "expired", "water"),
         ("air", {"Block": "minecraft:sand", "Data": 1}, "landed", "red_sand"),
         ("water", {"BlockState": "red_concrete_powder"}, "landed", "red_concrete"),
     ],
@@ -93,6 +96,13 @@ def test_what_a_falling_block_leaves(standing, nbt, outcome, left):
     world[0, 64, 0] = standing
     run = br.chain(world, entities=[br.Entity("falling_block", (0.5, 70, 0.5), nbt=nbt)])
     assert (run.flights[0].outcome, run.world[0, 64, 0].name) == (outcome, f"minecraft:{left}")
+
+
+def test_a_block_that_is_still_falling_is_saved_as_the_game_reads_it(tmp_path):
+    anvil = br.Entity("falling_block", (0.5, 70, 0.5), nbt={"BlockState": "anvil[facing=east]"})
+    br.chain(floor(), entities=[anvil], ticks=3).world.save(tmp_path / "after.schem")
+    (saved,) = br.open_world(tmp_path / "after.schem").entities
+    assert saved.nbt["BlockState"] == {"Name": "minecraft:anvil", "Properties": {"facing": "east"}}
 
 
 def test_water_carries_tnt_and_shields_blocks():

@@ -16,6 +16,7 @@ from blockray.blast.chain.state import (
     CLOCK,
     DONE,
     DROPPED,
+    EXPIRED,
     EXPLODED,
     LANDING,
     MOVING,
@@ -140,6 +141,9 @@ class Engine:
     def _settle(self, index: int) -> None:
         """A falling block takes the cell of its feet, or else drops as an item."""
         body, block, world = self.crowd.bodies[index], self.blocks[index], self._world
+        if block.is_air:
+            body["outcome"] = EXPIRED
+            return
         x, y, z = cell = body["cell"] = cell_of(tuple(body["at"].tolist()))
         bottom, top = world.height or (y, y)
         sets = body["sets_in_water"]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from blockray.blast.chain.omissions import omissions
 from blockray.blast.chain.state import (
     DROPPED,
+    FALLING,
     HIT_BLOCK,
     HIT_ENTITY,
     KINDS,
@@ -23,6 +24,7 @@ from blockray.blast.chain.state import (
     Records,
 )
 from blockray.errors import InputError
+from blockray.formats.palettes import write_entry
 from blockray.game.states import BlockState
 from blockray.game.versions import Version
 from blockray.world.coordinates import Box, Cell, ChunkPosition, Point
@@ -206,7 +208,12 @@ class Chain:
         flight, body = _flight(index, self._bodies[index]), self._bodies[index]
         entity = self._given.get(index) or Entity(flight.name, flight.at)
         fuse = int(body["fuse"]) if body["kind"] == TNT else None
-        return replace(entity, at=flight.at, velocity=flight.velocity, fuse=fuse)
+        tags, palette = entity.nbt, self.before.palette
+        if body["kind"] == FALLING and tags and isinstance(text := tags.get("BlockState"), str):
+            short_keys = self.before.rules.storage.short_state_keys  # the game would not read text
+            entry = write_entry(palette.states[palette.resolve(text)], short_keys=short_keys)
+            tags = {**tags, "BlockState": entry}
+        return replace(entity, at=flight.at, velocity=flight.velocity, fuse=fuse, nbt=tags)
 
 
 def _box_of(section: Cell) -> Box:

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
@@ -13,6 +14,8 @@ from blockray.blast.chain.state import BODY, FALLING, KINDS, MAX_SPEED, NONE, TN
 from blockray.blast.chain.traits import is_tnt
 from blockray.errors import InputError, LimitError
 from blockray.formats.legacy.numbers import from_number, id_of
+from blockray.formats.nbt import MalformedError
+from blockray.formats.palettes import read_entry
 from blockray.game.entities import entity_size
 from blockray.game.registry import registry
 from blockray.game.states import BlockState, namespaced
@@ -138,12 +141,9 @@ def _falling_state(world: World, tags: Mapping[str, Any]) -> BlockState:
     blocks, state = registry(world.version), tags.get("BlockState")
     if isinstance(state, str):
         return world.palette.states[world.palette.resolve(state)]
-    if isinstance(state, Mapping) and isinstance(state.get("Name"), str):
-        given = state.get("Properties")
-        properties = (
-            {str(k): str(v) for k, v in given.items()} if isinstance(given, Mapping) else {}
-        )
-        return blocks.stored(state["Name"], properties)
+    if isinstance(state, Mapping):
+        with suppress(MalformedError):  # the game, too, falls back on sand
+            return blocks.stored(*read_entry(dict(state)))
     number = id_of(namespaced(str(tags["Block"]))) if "Block" in tags else tags.get("TileID")
     if isinstance(number, Integral):
         return blocks.stored(*from_number(int(number), int(_number(tags, "Data", 0, 15))))
