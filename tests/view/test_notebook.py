@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +28,27 @@ def test_worlds_and_blasts_are_pictures_of_the_world_as_it_was():
     assert share_near(world, CERTAIN) == 0
     shot.apply()
     assert min(share_near(odds, CERTAIN), share_near(shot, CERTAIN)) > 0.01
+
+
+def test_a_chain_is_a_picture_if_it_has_its_paths():
+    world = br.World.from_array(np.zeros((9, 4, 9), int), ["sand"])
+    lit = [br.Entity("tnt", (4.5, 4, 4.5), fuse=5)]
+    assert share_near(br.chain(world, entities=lit, seed=1), CERTAIN) > 0.005
+    assert share_near(br.chain(world, entities=lit, seed=1, ticks=1), (223, 210, 160)) > 0.01
+    assert br.chain(world, entities=lit, seed=1, paths=False)._repr_png_() is None
+
+
+def test_studies_show_as_text_that_overstates_nothing():
+    world = br.World.from_array(np.zeros((3, 1, 3), int), ["sand"])
+    check = br.check(world, br.Charge((1.5, 1.5, 1.5), 2))
+    assert repr(replace(check, failure_chance=1.0)).endswith(" 1 per shot>")
+    unsure = replace(check, failure_chance=0.99999, spacing=0.5, partial=True)
+    assert repr(unsure).endswith(" >0.999 per shot at worst (partial)>")
+    audit = br.audit(world, protect="sand", spacing=1)
+    assert repr(audit).endswith(f" 9 blocks at risk, {audit.places} places tried>")
+    lit = [br.Entity("tnt", (1.5, 1, 1.5), fuse=5)]
+    assert repr(br.trials(world, 2, entities=lit)).endswith(" blocks on average>")
+    assert repr(br.trials(world, 2, entities=lit, ticks=1)).endswith(" 2 stopped by a limit>")
 
 
 def test_pieces_are_textured_and_hitboxes_plain():

@@ -69,8 +69,8 @@ class Audit:
         return sorted(spots, key=lambda spot: -spot.expected)
 
     def __repr__(self) -> str:
-        counts = f"{len(self.at_risk):,} blocks at risk from {self.places:,} places"
-        return f"<Audit: {self.verdict}, {counts}>"
+        counts = f"{len(self.at_risk):,} blocks at risk, {self.places:,} places tried"
+        return f"<Audit: {self.verdict}, {counts}{' (partial)' * self.partial}>"
 
 
 def audit(

@@ -65,8 +65,11 @@ class Check:
         return None if self.every is None else self.every * self.mean_shots_to_failure
 
     def __repr__(self) -> str:
-        risk = f", {len(self.at_risk):,} blocks at risk, {self.failure_chance:.3g} per shot"
-        return f"<Check: {self.verdict}{risk if len(self.at_risk) else ''}>"
+        chance = ">0.999" if 0.999 < self.failure_chance < 1 else f"{self.failure_chance:.3g}"
+        risk = f", {len(self.at_risk):,} blocks at risk, {chance} per shot"
+        risk += " at worst" * (self.spacing is not None)
+        end = " (partial)" * self.partial
+        return f"<Check: {self.verdict}{risk if len(self.at_risk) else ''}{end}>"
 
 
 def verdict_of(at_risk: int, incomplete: bool) -> Verdict:

@@ -74,8 +74,10 @@ class Trials:
         return Spread.of(self.explosions) if len(self) else None
 
     def __repr__(self) -> str:
-        mean = self.chance.sum()
-        return f"<Trials: {len(self):,} runs broke {mean:,.1f} of {len(self.cells):,} blocks each>"
+        runs = f"{len(self):,} runs" + " (partial)" * self.partial
+        mean = f"{self.chance.sum():,.1f} of {len(self.cells):,} blocks on average"
+        end = f", {self.stopped:,} stopped by a limit" if self.stopped else ""
+        return f"<Trials: {runs} broke {mean}{end}>"
 
 
 def trials(

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
+from blockray.blast.chain.result import Chain
 from blockray.blast.odds import Odds
 from blockray.blast.shot import Shot
 from blockray.errors import InputError
@@ -13,7 +14,8 @@ from blockray.models.fitting import Hitboxes
 from blockray.models.mesh import Mesh
 from blockray.models.splitting import Pieces
 from blockray.view.browser.faces import box_faces
-from blockray.view.figures import amount
+from blockray.view.chain_paths import chain_picture
+from blockray.view.figures import amount, counted
 from blockray.view.framing import FRAMED_FOV, PERSPECTIVE_ANGLES, framed
 from blockray.view.heat_map import blast_picture
 from blockray.view.model_picture import boxes_apart, mesh_picture, pieces_apart
@@ -29,7 +31,7 @@ _GAP = 0.25  # between the cells of a model
 def png_of(subject: object) -> bytes | None:
     try:
         image = _picture(subject)
-    except InputError:  # nothing to draw, or too much
+    except InputError:  # nothing to draw, too much, or a chain without its paths
         return None
     image.thumbnail((_WIDEST, _WIDEST), Image.Resampling.LANCZOS)
     image.save(stream := io.BytesIO(), "PNG")
@@ -45,14 +47,23 @@ def _picture(subject: object) -> Image.Image:
             lost = f"{amount(float(np.sum(subject.chance)))} blocks lost on average"
             return _blast(subject, lost, subject.cells, subject.chance)
         case Shot():
-            return _blast(
-                subject, f"{len(subject.destroyed):,} blocks destroyed", subject.destroyed
-            )
+            lost = f"{counted(len(subject.destroyed), 'block')} destroyed"
+            return _blast(subject, lost, subject.destroyed)
+        case Chain():
+            return _chain(subject)
         case Pieces():
             return mesh_picture(pieces_apart(subject, 1 + _GAP), _SIZE)
         case Hitboxes():
             return mesh_picture(Mesh.of(box_faces(boxes_apart(subject, 1 + _GAP))), _SIZE)
     raise TypeError(f"there is no picture of a {type(subject).__name__}")
+
+
+def _chain(run: Chain) -> Image.Image:
+    title = f"{counted(len(run.explosions), 'explosion')} in {counted(run.ticks, 'tick')}"
+    end = f", stopped by the limit on {run.stopped}" if run.stopped else ""
+    return chain_picture(
+        run, title=title, subtitle=f"Minecraft {run.version}, seed {run.seed}{end}"
+    )
 
 
 def _blast(

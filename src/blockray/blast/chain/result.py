@@ -30,6 +30,7 @@ from blockray.game.versions import Version
 from blockray.world.coordinates import Box, Cell, ChunkPosition, Point
 from blockray.world.entity import Entity, with_passengers
 from blockray.world.palette import AIR
+from blockray.world.pictured import Pictured
 from blockray.world.world import World
 
 EXPLOSION = np.dtype(
@@ -63,7 +64,7 @@ class Flight:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Chain:
+class Chain(Pictured):
     """A run's result. Its tables are structured arrays, read as in `explosions["centre"]`."""
 
     seed: int
