@@ -42,6 +42,6 @@ class PictureOptions(ViewOptions):
 
             self.write(picture() if picture else sketch_picture(sketch()))
         if self.wanted:
-            from blockray.view.browser.findings import findings_of
+            from blockray.view.browser.findings import show_findings
 
-            present(self, findings_of(sketch()).show, force=self.force)
+            present(self, lambda stage: show_findings(stage, sketch()), force=self.force)

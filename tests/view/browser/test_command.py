@@ -41,6 +41,10 @@ def test_each_command_writes_its_page(exported, base):
     assert str(base.parent) not in exported("view", base)
 
 
+def test_a_study_writes_its_page(exported, base):
+    assert "hearts lost standing here" in exported("damage", base, "--tnt", 12, 5, 11, "--map")
+
+
 def test_a_save_shows_a_region_and_reports_what_it_lacks(cli, tmp_path):
     ground = {(x, 63, z): "minecraft:dirt" for x in range(16) for z in range(16)}
     making.write_save(save := tmp_path / "save", {(0, 0): making.chunk(ground)})

@@ -6,9 +6,9 @@ import trimesh
 
 import blockray as br
 from blockray.view.browser import terrain as terrain_module
-from blockray.view.browser.findings import Findings, Marker
+from blockray.view.browser.findings import show_findings
 from blockray.view.browser.terrain import TILE, Terrain
-from blockray.view.picture import Key
+from blockray.view.sketch import Sketch
 from tests.view.browser.pages import area, meshes, nodes, text, triangles, use
 
 
@@ -107,24 +107,19 @@ def test_too_many_faces_are_refused_with_the_remedy(stage, monkeypatch):
 def test_findings_are_painted_marked_and_told_as_text(stage):
     world = br.World()
     world.fill((0, 0, 0), (8, 2, 8), "stone")
-    said = "<b>chest</b> at **risk** \udcff"
-    Findings(
-        world,
-        said,
-        cells=[(4, 2, 4), (4, 0, 4), (1, 5, 1)],
-        colours=(255, 0, 0),
-        legend=[Key(said, [(255, 0, 0)])],
-        markers=[Marker((4.5, 3.5, 4.5), label=said)],
-        lines=[said],
-    ).show(stage)
+    said, at = "<b>chest</b> at **risk** \udcff", (4.5, 3.5, 4.5)
+    cells = np.array([(4, 2, 4), (4, 0, 4), (1, 5, 1)])
+    sketch = Sketch(world, said, said, at, cells, np.ones(3), (said, said), [(at, said)], said)
+    show_findings(stage, sketch)
     assert area(stage, "/paint") == pytest.approx(1 + 1 + 6, rel=0.04)  # top, bottom, and in air
-    assert text(stage, "findings") == "<b>chest</b> at **risk** ? <b>chest</b> at **risk** ?"
+    assert text(stage, "findings") == " ".join(["<b>chest</b> at **risk** ?"] * 4)
     assert "<b>chest" not in stage.html().encode().decode()
-    assert np.allclose(triangles(stage, "/markers").mean(axis=(0, 1)), (4.5, 3.5, 4.5))
+    assert np.allclose(triangles(stage, "/markers").mean(axis=(0, 1)), at)
     use(stage, "Top layer", 1)
     assert area(stage, "/paint") == pytest.approx(6 + 1 + 6, rel=0.04)
 
 
-def test_findings_can_be_empty(stage):
-    Findings(br.World.from_array([[[0]]], ["stone"]), "All safe").show(stage)
-    assert (area(stage, "/blocks"), area(stage, "/paint")) == (6, 0)
+def test_findings_can_be_empty_and_open_cut_at_their_focus(stage):
+    world, none = br.World.from_array([[[0]] * 4], ["stone"]), np.empty((0, 3), np.int64)
+    show_findings(stage, Sketch(world, "Safe", "", (0.5, 1.5, 0.5), none, np.ones(0), ("", "")))
+    assert (area(stage, "/blocks"), area(stage, "/paint")) == (10, 0)
