@@ -47,6 +47,27 @@ def test_every_source_gives_the_engines_odds(stage, world, click):
     assert amount(br.odds(world, br.Charge.sphere(FEET, 5)).chance.sum()) in text(stage, "blast")
 
 
+def test_setting_the_power_places_no_charge(stage, world, click):
+    use(stage, "Power", 2.0)
+    assert (text(stage, "blast"), nodes(stage, "/charge")) == ("", {})
+    click(9.5, 17.5)
+    assert "at power 2," in text(stage, "blast")
+
+
+def test_a_refused_charge_leaves_no_earlier_one_to_detonate(stage, world, click):
+    whole = world.count()
+    click(9.5, 17.5)
+    odds = text(stage, "blast")
+    use(stage, "Position", (1e12, 5.0, 17.5))
+    problem = text(stage, "problems")
+    assert problem
+    assert (text(stage, "blast"), meshes(stage, "/paint")) == ("", {})
+    use(stage, "Detonate")
+    assert (text(stage, "problems"), world.count()) == (problem, whole)
+    use(stage, "Position", FEET)
+    assert (text(stage, "problems"), text(stage, "blast")) == ("", odds)
+
+
 def test_a_click_sends_the_same_in_a_large_scene_as_in_a_small_one(new_stage):
     sent = []
     for side in (31, 159):
@@ -189,6 +210,27 @@ def test_a_chain_follows_its_time_slider(stage, world, click):
     assert control(stage, "Tick").value == end
     use(stage, "Undo")
     assert (world.count(), nodes(stage, "/chain")) == (start.count(), {})
+
+
+def test_a_probe_follows_the_time_slider(stage, click):
+    click(9.5, 17.5)
+    use(stage, "Click to", "inspect a block")
+    click(9.5, 17.5)
+    use(stage, "Light it")
+    assert text(stage, "block").startswith("grass_block")
+    use(stage, "Tick", control(stage, "Tick").max)
+    assert text(stage, "block").startswith("air")
+
+
+def test_a_download_in_another_version_warns_of_its_tags(stage, world):
+    world[0, 0, 0] = "chest"
+    world.block_entities[0, 0, 0] = {"id": "minecraft:chest"}
+    Workbench(stage, world, "demo", world.bounds)
+    use(stage, "Download", ".schem")
+    assert text(stage, "problems") == ""
+    use(stage, "Version", "1.20.1")
+    use(stage, "Download", ".litematic")
+    assert f"set Version back to {world.version}" in text(stage, "problems")
 
 
 def test_an_exported_chain_plays_to_its_end(new_stage, world):

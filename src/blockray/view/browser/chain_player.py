@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -31,7 +32,8 @@ _TICK = 0.05  # seconds
 class ChainPlayer:
     """Changes the terrain's world to what it was at the chosen tick."""
 
-    def __init__(self, terrain: Terrain) -> None:
+    def __init__(self, terrain: Terrain, after_seek: Callable[[], None]) -> None:
+        self._after_seek = after_seek
         self._terrain, self._stage, gui = terrain, terrain.stage, terrain.stage.gui
         self.chain: Chain | None = None
         self._slider = gui.add_slider("Tick", 0, 1, 1, 0, visible=False)
@@ -89,6 +91,7 @@ class ChainPlayer:
         self._applied = done
         self._terrain.refresh(touched.astype(np.int64))
         self._draw_moment(chain, tick)
+        self._after_seek()
 
     def _draw_moment(self, chain: Chain, tick: int) -> None:
         first, stop = np.searchsorted(chain.paths["tick"], (tick, tick + 1))

@@ -37,7 +37,8 @@ def standing_place(pick: Pick) -> Point:
 class ChargeTool:
     def __init__(self, terrain: Terrain, charge: Charge | None) -> None:
         self._terrain, self._stage, gui = terrain, terrain.stage, terrain.stage.gui
-        self.charge = charge
+        self.charge = charge  # None too while the controls describe one that cannot be
+        self._has_place = charge is not None
         self.odds: Odds | None = None
         shown = charge or Charge.of("tnt", terrain.box[0])
         self._kind = _SPHERE if shown.radius else shown.source or _EXACT
@@ -67,15 +68,21 @@ class ChargeTool:
         elif source.centre == "cell":
             y = math.ceil(y)
         set_value(self.position, (x, y, z))
+        self.move()
+
+    def move(self) -> None:
+        self._has_place = True
         self.read_controls()
 
     def change_source(self) -> None:
         self._kind, self._options = self.source.value, {}
         set_value(self.power, _USUAL.get(self._kind) or Charge.of(self._kind, (0, 0, 0)).power)
-        if self.charge:
-            self.read_controls()
+        self.read_controls()
 
     def read_controls(self) -> None:
+        self.charge = None
+        if not self._has_place:
+            return
         at, power = as_point(self.position.value, "the position"), self.power.value
         if self._kind == _SPHERE:
             self.charge = Charge.sphere(at, power, **self._options)
@@ -91,6 +98,8 @@ class ChargeTool:
             raise InputError(f"the seed must be a whole number, not {self.seed.value!r}") from None
 
     def placed(self) -> Charge:
+        if self.charge is None:
+            self.read_controls()  # to say again what is wrong with them
         if self.charge is None:
             raise InputError("there is no charge yet; click on a block to place one")
         return self.charge

@@ -12,7 +12,7 @@ from blockray.blast.chain.run import chain
 from blockray.blast.charge import Charge
 from blockray.blast.odds import Odds
 from blockray.blast.shot import Shot
-from blockray.errors import InputError
+from blockray.errors import InputError, warn
 from blockray.formats import litematic, sponge
 from blockray.formats.cutting import cut
 from blockray.formats.nbt_writing import serialize
@@ -85,7 +85,7 @@ class Workbench:
             charges.add_note()
         with gui.add_folder("Chain reaction"):
             light = gui.add_button("Light it", color="orange", hint=_CHAIN_HINT)
-            self._player = ChainPlayer(self._terrain)
+            self._player = ChainPlayer(self._terrain, self._update_probes)
         with probe_folder:
             self._hint = stage.note("hint")
             self._probes = {name: kind(self._terrain, charges) for name, kind in _PROBES.items()}
@@ -96,7 +96,8 @@ class Workbench:
 
         stage.on_click(self.click)
         stage.on_change(then_odds(charges.change_source), charges.source)
-        stage.on_change(then_odds(charges.read_controls), charges.power, charges.position)
+        stage.on_change(then_odds(charges.read_controls), charges.power)
+        stage.on_change(then_odds(charges.move), charges.position)
         stage.on_change(self._detonate, detonate)
         stage.on_change(self._light_chain, light)
         stage.on_change(self._undo, self._undo_button)
@@ -121,7 +122,6 @@ class Workbench:
         """`run` began from this page's world as it is now."""
         self._remember(run.changes["cell"].astype(np.int64))
         self._charges.hide()
-        self._update_probes()
         self._player.load(run)
 
     def click(self, start: Floats, way: Floats, shift: bool) -> None:
@@ -134,8 +134,10 @@ class Workbench:
             self._change_charge(partial(self._charges.place, pick))
 
     def _change_charge(self, change: Callable[[], None]) -> None:
-        change()
-        self._show_odds()
+        try:
+            change()
+        finally:
+            self._show_odds()
 
     def _show_odds(self) -> None:
         self._player.unload()
@@ -200,6 +202,12 @@ class Workbench:
     def _download(self) -> None:
         world, is_sponge = self._terrain.world, self._formats.value == ".schem"
         cutout = cut(world, self._terrain.box, "blockray")
+        has_tags = cutout.block_entities or any(entity.nbt for entity in cutout.entities)
+        if has_tags and world.version != self._opened.version:
+            warn(
+                f"the file is marked as {cutout.release}, but the game may drop its items, signs "
+                f"and other tags; to keep them, set Version back to {self._opened.version}"
+            )
         name, root = (sponge if is_sponge else litematic).write(cutout, None)
         if cutout.release != world.version:
             root[OLDER_RELEASE_TAG] = world.version.name
