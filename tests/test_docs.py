@@ -43,6 +43,8 @@ def users_files(tmp_path_factory):
     making.write_save(folder / "saves/smp", chunks, DataVersion=3953)
     making.write_regions(folder / "saves/smp/DIM-1/region", {(0, 0): chunks[0, 0]})
     shutil.copytree(ROOT / "examples", folder / "examples")
+    assets = shutil.copytree(ROOT / "examples/oven/assets", folder / "mymod/assets")
+    shutil.copy(assets / "example/blockstates/oven.json", folder)
     for suffix in ("obj", "mtl"):
         shutil.copy(ROOT / f"examples/oven/assets/example/models/block/oven.{suffix}", folder)
     return folder

@@ -110,5 +110,7 @@ def test_switch(switch, monkeypatch):
     earlier = {switch: getattr(rules_for(old).blast, switch)}
     held_back.rules = replace(held_back.rules, blast=replace(held_back.rules.blast, **earlier))
     expected = probe(br.World(new))
-    monkeypatch.setattr("blockray.blast.charge.rules_for", lambda _: held_back.rules)
+    monkeypatch.setattr(
+        "blockray.blast.charge.rules_for", lambda v: held_back.rules if v == new else rules_for(v)
+    )
     assert probe(held_back) != expected

@@ -180,6 +180,9 @@ def test_the_demos_suggestions_run(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     lines = [line for line in cli("demo").out.splitlines() if line.startswith("  blockray ")]
     commands = [line.strip().split("   ")[0].split()[1:] for line in lines if "YOUR" not in line]
+    commands = [
+        [*words, "--html", "page.html"] if words == ["view"] else words for words in commands
+    ]
     assert len(commands) >= 4
     assert [cli(*command).status for command in commands] == [0] * len(commands)
 

@@ -127,6 +127,20 @@ def reaches_box(axes: Estimates, box: tuple[int, int, int, int, int, int]) -> in
 
 
 @kernel
+def _leaves(axis: Estimate, low: int, high: int) -> int:
+    steps = max((high - axis.cell) * axis.step, (low - axis.cell) * axis.step)
+    return _after(axis, min(max(steps, -1), _MOST_STEPS)).crossing
+
+
+@inlined_kernel
+def leaves_box(axes: Estimates, box: tuple[int, int, int, int, int, int]) -> int:
+    """About the crossing after which the ray stays out of a box of cells, or else its end."""
+    x, y, z = axes
+    x0, y0, z0, x1, y1, z1 = box
+    return min(_leaves(x, x0, x1), _leaves(y, y0, y1), _leaves(z, z0, z1), WHOLE_RAY)
+
+
+@kernel
 def _room(axis: Estimate) -> int:
     """How many more steps along this axis stay in the section."""
     return (axis.cell ^ ~(axis.step >> 1)) & 15

@@ -22,6 +22,7 @@ from blockray.rays.crossings import (
     exact_step,
     first_crossing,
     jumped,
+    leaves_box,
     leaves_section,
     place_of,
     reaches_box,
@@ -47,6 +48,7 @@ def _walk(grid: Grid, shapes: Shapes, a: Point, b: Point, mover: Mover, resume: 
     if resume[0] != FAR:
         series = caught_up(series, resume)
     axes = estimated(series)
+    last = leaves_box(axes, grid.span) + CLOSE  # no later crossing leads to a block
     slot, arrived = UNLOADED, False
     while True:
         cell = axes[0].cell, axes[1].cell, axes[2].cell
@@ -62,15 +64,16 @@ def _walk(grid: Grid, shapes: Shapes, a: Point, b: Point, mover: Mover, resume: 
         until = leaves_section(axes)
         if slot == AIR_SLOT:
             until = max(until, reaches_box(axes, grid.span))
-            if until > WHOLE_RAY + CLOSE:
+            if until > last:
                 return clear
             axes = jumped(axes, until - CLOSE)
         else:
-            arrived, axes = skim(grid.cells, slot, axes, min(until, WHOLE_RAY) - CLOSE)
+            until = min(until, WHOLE_RAY, last + 2 * CLOSE)
+            arrived, axes = skim(grid.cells, slot, axes, until - CLOSE)
             if arrived:
                 continue
         x, y, z = axes
-        if min(x.crossing, y.crossing, z.crossing) > WHOLE_RAY + CLOSE:
+        if min(x.crossing, y.crossing, z.crossing) > last:
             return clear
         sure, axes = sure_step(axes)
         if not sure:

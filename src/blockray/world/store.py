@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from blockray.world.coordinates import Box, Cell, ChunkPosition, enclosing
+from blockray.world.coordinates import Box, Cell, ChunkPosition, enclosing, overlap
 from blockray.world.grid import (
     AIR_SLOT,
     FAR,
@@ -53,6 +53,7 @@ class SectionStore:
         self._rows = _empty_rows(0)
         self._unindexed: set[Cell] = set()
         self._filled: Box | None = None  # around every section that has ever held a block
+        self._edited: Box | None = None  # around every cell that has been written, if known
         self._grid: Grid | None = None
         for state in (AIR, UNKNOWN, surround):
             self._uniform_slot(state)
@@ -79,6 +80,11 @@ class SectionStore:
                 bottom, top = self._section_range
                 self._grid = Grid(self._pool.cells, self._rows, unlisted, bottom, top, self._span())
             return self._grid
+
+    def keep_within(self, box: Box) -> None:
+        """Promise that every block, edits to come included, is in this box until the next call."""
+        if box != self._edited:
+            self._edited, self._grid = box, None
 
     def read(self, section: Cell) -> NDArray[np.uint16]:
         """A section's 4096 ids, which must not be written to."""
@@ -170,7 +176,9 @@ class SectionStore:
     def _span(self) -> tuple[int, int, int, int, int, int]:
         if self.source is None and self.surround == AIR:
             (x0, y0, z0), (x1, y1, z1) = self._filled or ((0, 0, 0), (0, 0, 0))
-            return 16 * x0, 16 * y0, 16 * z0, 16 * x1 + 15, 16 * y1 + 15, 16 * z1 + 15
+            box = (16 * x0, 16 * y0, 16 * z0), (16 * x1 + 15, 16 * y1 + 15, 16 * z1 + 15)
+            low, high = overlap(box, self._edited or box) or box
+            return *low, *high
         return -FAR, -FAR, -FAR, FAR, FAR, FAR
 
     def _uniform_slot(self, state: int) -> int:
@@ -202,6 +210,8 @@ class SectionStore:
 
     def _index(self) -> None:
         """Bring the hash table up to date, in a copy: a kernel may be reading the old one."""
+        if not self._unindexed:
+            return
         if 2 * len(self._slots) > len(self._rows):
             rows, self._unindexed = _empty_rows(len(self._slots)), set(self._slots)
         else:

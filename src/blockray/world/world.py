@@ -63,6 +63,7 @@ class World(Pictured):
         self.file: FileInfo | None = None
         # All that has been built or opened; None while that is nothing, and for a save.
         self.bounds: Box | None = None
+        self._written: Box | None = None  # as `bounds`, which a file or a user may set
         palette = Palette(self.version, _custom_blocks(blocks))
         bottom, top = self.height or (0, 0)
         store = SectionStore(palette, palette.resolve(surround), source, (bottom >> 4, top >> 4))
@@ -249,9 +250,11 @@ class World(Pictured):
             raise LimitError(
                 f"y = {y} is outside the build height, {self.height[0]} to {self.height[1]}"
             )
+        store = self._own_store()
         if self.source is None:
-            self.bounds = enclosing(self.bounds, box)
-        return self._own_store()
+            self.bounds, self._written = enclosing(self.bounds, box), enclosing(self._written, box)
+            store.keep_within(self._written)
+        return store
 
     # Copies
 
