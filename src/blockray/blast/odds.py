@@ -15,13 +15,12 @@ from blockray.blast.drops import expected_drops, totals_by_name
 from blockray.blast.hooks import Hooks
 from blockray.blast.law import HIGHEST_ROLL, RAY_COUNT, game_steps
 from blockray.blast.ray_phase import Cells, Draws, Ids
+from blockray.blast.result import Result
 from blockray.blast.setting import Setting
 from blockray.blast.sphere import Progress
 from blockray.errors import InputError
 from blockray.game.states import BlockState
-from blockray.game.versions import Version
-from blockray.world.coordinates import ChunkPosition, Point, as_cell, as_cells
-from blockray.world.pictured import Pictured
+from blockray.world.coordinates import ChunkPosition, as_cell, as_cells
 from blockray.world.world import World
 
 _NOTHING = np.empty((0, 3), np.int64), np.empty(0, np.uint16), np.empty(0)
@@ -38,7 +37,7 @@ def odds(
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Odds(Pictured):
+class Odds(Result):
     """The blocks that some roll breaks, sorted by x, y, z. `odds[x, y, z]` is 0.0 for the rest."""
 
     cells: Cells
@@ -64,18 +63,6 @@ class Odds(Pictured):
         return float(self.chance[low]) if low < high else 0.0
 
     __iter__ = None  # else Python would iterate by calling odds[0], odds[1], ...
-
-    @property
-    def charge(self) -> Charge:
-        return self._setting.charge
-
-    @property
-    def centre(self) -> Point:
-        return self._setting.centre
-
-    @property
-    def version(self) -> Version:
-        return self._setting.world.version
 
     @cached_property
     def certain(self) -> NDArray[np.bool_]:

@@ -17,16 +17,15 @@ from blockray.blast.impacts import Impact, blinding_chunks, impacts_on, own_enti
 from blockray.blast.lanes import DRAWN
 from blockray.blast.order import in_hash_order, shuffle
 from blockray.blast.ray_phase import Cells, Draws, Ids
+from blockray.blast.result import Result
 from blockray.blast.setting import Setting
 from blockray.blast.sphere import Progress
 from blockray.blast.targets import checked_entities
 from blockray.errors import InputError
 from blockray.game.java_random import JavaRandom, random_seed, seeded_state
-from blockray.game.versions import Version
-from blockray.world.coordinates import ChunkPosition, Point, as_cell, as_number
+from blockray.world.coordinates import ChunkPosition, as_cell, as_number
 from blockray.world.entity import Entity
 from blockray.world.palette import is_block
-from blockray.world.pictured import Pictured
 from blockray.world.world import World
 
 # What the game draws from generators of its own, each purpose draws here from one of ours.
@@ -73,7 +72,7 @@ def explode(
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Shot(Pictured):
+class Shot(Result):
     """An explosion's outcome. Whenever it is read, it describes the world as it was."""
 
     seed: int | None  # None where `rng` was given
@@ -93,18 +92,6 @@ class Shot(Pictured):
             f"<Shot of power {self.charge.power:g} at {self.centre} in {self.version}, "
             f"seed {self.seed}: {'cancelled' if self.cancelled else what}>"
         )
-
-    @property
-    def charge(self) -> Charge:
-        return self._setting.charge
-
-    @property
-    def centre(self) -> Point:
-        return self._setting.centre
-
-    @property
-    def version(self) -> Version:
-        return self._setting.world.version
 
     @property
     def cancelled(self) -> bool:

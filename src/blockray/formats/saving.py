@@ -105,15 +105,21 @@ def _write(
             warn(f"{path} names blocks as {cutout.release} does, so {world.version} cannot run it")
         data = mcfunction.write(cutout).encode()
     else:
-        if suffix == ".nbt":
-            name, root = structure.write(cutout)
-        else:
-            name, root = (sponge if suffix == ".schem" else litematic).write(cutout, format_version)
-        if cutout.release != world.version:
-            root[OLDER_RELEASE_TAG] = world.version.name
-        data = gzip.compress(serialize(root, name), compresslevel=6, mtime=0)
+        data = schematic_bytes(world, cutout, suffix, format_version)
     with files.writing(path, force=force) as stream:
         stream.write(data)
+
+
+def schematic_bytes(
+    world: World, cutout: Cutout, suffix: str, format_version: int | None = None
+) -> bytes:
+    if suffix == ".nbt":
+        name, root = structure.write(cutout)
+    else:
+        name, root = (sponge if suffix == ".schem" else litematic).write(cutout, format_version)
+    if cutout.release != world.version:
+        root[OLDER_RELEASE_TAG] = world.version.name
+    return gzip.compress(serialize(root, name), compresslevel=6, mtime=0)
 
 
 def _warn_of_other_releases_tags(world: World, cutout: Cutout, path: Path) -> None:

@@ -13,9 +13,9 @@ from blockray.blast.charge import Charge
 from blockray.blast.law import reach
 from blockray.errors import InputError, warn
 from blockray.game.states import BlockState
-from blockray.studies.check import Verdict, verdict_of
 from blockray.studies.siege import Siege, Tile
 from blockray.studies.tasks import Progress, Runner
+from blockray.studies.verdict import Judged
 from blockray.studies.worst_case import WorstCases, within_reach, worst_cases
 from blockray.world.coordinates import ChunkPosition, Point
 from blockray.world.world import World
@@ -30,7 +30,7 @@ class WeakSpot(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Audit:
+class Audit(Judged):
     """Each protected block's worst chance from one blast, over the places tried."""
 
     at_risk: NDArray[np.int64]  # (N, 3), likeliest first
@@ -40,14 +40,6 @@ class Audit:
     unknown_chunks: list[ChunkPosition]
     partial: bool
     siege: Siege
-
-    @property
-    def verdict(self) -> Verdict:
-        return verdict_of(len(self.at_risk), self.partial or bool(self.unknown_chunks))
-
-    @property
-    def safe(self) -> bool:
-        return self.verdict == "safe"
 
     @property
     def spacing(self) -> float:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import partial, reduce
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,16 +19,16 @@ from blockray.studies.charges import studied
 from blockray.studies.selection import Selection
 from blockray.studies.sweep import Sweep
 from blockray.studies.tasks import Progress, Runner, WorldPart, stop_if_abandoned
+from blockray.studies.verdict import Judged
 from blockray.world.coordinates import Box, Cell, ChunkPosition, Point, as_number, enclosing, padded
 from blockray.world.palette import is_block
 from blockray.world.world import World
 
-Verdict = Literal["safe", "unsafe", "unknown"]
 _POSITIONS_PER_TASK = 256
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Check:
+class Check(Judged):
     """A shot is every charge firing once. Over a range, each figure is for its worst position."""
 
     at_risk: NDArray[np.int64]  # (N, 3), likeliest first
@@ -48,14 +47,6 @@ class Check:
     partial: bool
 
     @property
-    def verdict(self) -> Verdict:
-        return verdict_of(len(self.at_risk), self.partial or bool(self.unknown_chunks))
-
-    @property
-    def safe(self) -> bool:
-        return self.verdict == "safe"
-
-    @property
     def mean_shots_to_failure(self) -> float:
         return 1 / self.failure_chance if self.failure_chance else math.inf
 
@@ -70,10 +61,6 @@ class Check:
         risk += " at worst" * (self.spacing is not None)
         end = " (partial)" * self.partial
         return f"<Check: {self.verdict}{risk if len(self.at_risk) else ''}{end}>"
-
-
-def verdict_of(at_risk: int, incomplete: bool) -> Verdict:
-    return "unsafe" if at_risk else "unknown" if incomplete else "safe"
 
 
 def check(

@@ -1,6 +1,5 @@
 """The page for a world: its tools, and the edits that can be undone."""
 
-import gzip
 from collections.abc import Callable
 from functools import partial
 
@@ -13,10 +12,8 @@ from blockray.blast.charge import Charge
 from blockray.blast.odds import Odds
 from blockray.blast.shot import Shot
 from blockray.errors import InputError, warn
-from blockray.formats import litematic, sponge
 from blockray.formats.cutting import cut
-from blockray.formats.nbt_writing import serialize
-from blockray.formats.schematic import OLDER_RELEASE_TAG
+from blockray.formats.saving import schematic_bytes
 from blockray.game.sources import SOURCES
 from blockray.game.versions import RELEASES, version
 from blockray.view.browser import markup
@@ -200,7 +197,7 @@ class Workbench:
         self._show_odds()
 
     def _download(self) -> None:
-        world, is_sponge = self._terrain.world, self._formats.value == ".schem"
+        world, suffix = self._terrain.world, self._formats.value
         cutout = cut(world, self._terrain.box, "blockray")
         has_tags = cutout.block_entities or any(entity.nbt for entity in cutout.entities)
         if has_tags and world.version != self._opened.version:
@@ -208,11 +205,7 @@ class Workbench:
                 f"the file is marked as {cutout.release}, but the game may drop its items, signs "
                 f"and other tags; to keep them, set Version back to {self._opened.version}"
             )
-        name, root = (sponge if is_sponge else litematic).write(cutout, None)
-        if cutout.release != world.version:
-            root[OLDER_RELEASE_TAG] = world.version.name
-        data = gzip.compress(serialize(root, name), compresslevel=6, mtime=0)
-        self._stage.download(f"blockray.{'schem' if is_sponge else 'litematic'}", data)
+        self._stage.download(f"blockray{suffix}", schematic_bytes(world, cutout, suffix))
 
 
 def show_blast(
