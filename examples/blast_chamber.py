@@ -30,5 +30,6 @@ def flawed_chamber():
 if __name__ == "__main__":
     for name, world in (("chamber", chamber()), ("flawed", flawed_chamber())):
         result = br.check(world, CHARGE, feed="*_log", every=2)
-        print(f"{name}: {result}, lasting {result.mean_time_to_failure:,.0f} s")
+        lasts = "for ever" if result.safe else f"{result.mean_time_to_failure:,.0f} s on average"
+        print(f"{name} is {result.verdict}, and lasts {lasts}")
         world.save(f"{name}.litematic", force=True)
