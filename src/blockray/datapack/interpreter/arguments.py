@@ -129,11 +129,8 @@ def selector(state: State, word: str, *, single: bool = False) -> Selector:
         filters.append(_filter(state, "type", "player"))
 
     def select(context: Context) -> Sequence[Actor]:
-        if head == "@s":
-            found = [context.executor] if context.executor else []
-        else:
-            state.cost.entity_scans += 1
-            found = state.actors
+        executors = [context.executor] if context.executor else []
+        found = executors if head == "@s" else state.actors
         origin = context.position
         for admits in filters:
             found = [actor for actor in found if admits(actor, origin)]

@@ -26,7 +26,6 @@ class Function:
     def instantiate(self, state: State, arguments: Any) -> list[Line]:
         if not self.variables:
             return self.lines  # type: ignore[return-value]
-        state.cost.macro_calls += 1
         values = tuple(nbt.macro_text(nbt.get(arguments, (name,))) for name in self.variables)
         lines = self._recent.pop(values, None) or self._parse(state, values)
         self._recent[values] = lines

@@ -78,8 +78,6 @@ class Cost:
     operations: int = 0  # the game's own count from 1.20.3 on
     calls: int = 0
     entity_data: int = 0  # times that a whole entity was serialised
-    entity_scans: int = 0
-    macro_calls: int = 0
     macro_parses: int = 0
 
 

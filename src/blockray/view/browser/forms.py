@@ -39,7 +39,6 @@ class Forms:
         self._fluid = np.array([_fluid_key(state) for state in states], np.uint16)
         self._sway = np.array([_sway(state) for state in states])
         self.has_shape = np.array([len(form.boxes) > 0 for form in forms])
-        self.is_opaque = self._shapes.cover == OPAQUE
 
     def blocks(self, ids: Ids, low: Cell) -> list[Quads]:
         """`low` is where the first cell within the border stands in the world."""
