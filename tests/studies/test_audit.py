@@ -21,24 +21,26 @@ def hut(wall="oak_planks"):
 
 
 @pytest.mark.parametrize(
-    ("threat", "body", "spacing"),
+    ("threat", "body", "spacing", "protect"),
     [
-        ("creeper", CREEPER, 1),
-        ("tnt", Body(0.98, 0.98), 0.5),
-        ("bed", Body(1, 1), 1),
-        (br.Charge((0, 0, 0), 9), CREEPER, 1),
+        ("creeper", CREEPER, 1, "glass,dirt"),
+        ("creeper", CREEPER, 0.5, "*"),
+        ("creeper", CREEPER, 0.5, "stone"),  # rays are cut short, once too weak for it
+        ("tnt", Body(0.98, 0.98), 0.5, "glass,dirt"),
+        ("bed", Body(1, 1), 1, "glass,dirt"),
+        (br.Charge((0, 0, 0), 9), CREEPER, 1, "glass,dirt"),
     ],
 )
-def test_equals_brute_force(threat, body, spacing):
+def test_equals_brute_force(threat, body, spacing, protect):
     world = clutter(4, (32, 64, 0), density=0.2)
     box = (12, 62, -2), (46, 64, 2)  # across two tiles
-    result = br.audit(world, protect="glass,dirt", threat=threat, box=box, spacing=spacing)
+    result = br.audit(world, protect=protect, threat=threat, box=box, spacing=spacing)
     charge = br.Charge.of(threat, at=(0, 0, 0)) if isinstance(threat, str) else threat
     places, worst = standing_places(world, box, body, round(1 / spacing)), {}
     for place in places if threat != "bed" else places[places[:, 1] % 1 == 0]:
         odds = br.odds(world, charge.moved_to(place))
         for cell, state, chance in zip(odds.cells.tolist(), odds.blocks, odds.chance, strict=True):
-            if state.name in ("minecraft:glass", "minecraft:dirt"):
+            if protect == "*" or state.name.removeprefix("minecraft:") in protect.split(","):
                 worst[tuple(cell)] = max(worst.get(tuple(cell), 0), chance)
     assert 10 < result.places <= len(places)
     assert dict(zip(map(tuple, result.at_risk.tolist()), result.chance, strict=True)) == worst
@@ -46,6 +48,13 @@ def test_equals_brute_force(threat, body, spacing):
     for cell, place, chance in zip(result.at_risk, result.worst_places, result.chance, strict=True):
         assert br.odds(world, charge.moved_to(place))[cell] == chance
     assert sum(spot.expected for spot in result.weak_spots) == pytest.approx(result.chance.sum())
+
+
+def test_the_block_that_the_threat_stands_in_counts():
+    world = br.World("1.21.4", height=None)
+    world[0, 0, 0] = "end_stone_brick_slab"  # no ray could pay for it twice
+    result = br.audit(world, protect="*", box=((0, 0, 0), (0, 0, 0)), spacing=1)
+    assert result.at_risk.tolist() == [[0, 0, 0]]
 
 
 def test_only_the_outside_counts_when_asked():

@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 
 from blockray.blast.lane_table import (
     BUNDLES,
-    CENTRE,
     LANES,
     NOWHERE,
     SIDE,
@@ -26,10 +25,11 @@ from blockray.blast.lane_table import (
 from blockray.blast.lanes import (
     Scratch,
     collect,
-    copy_surroundings,
+    copy_box,
     idle_spare_lanes,
     locate,
     look_up,
+    surroundings,
 )
 from blockray.blast.law import (
     HIGHEST_ROLL,
@@ -40,7 +40,7 @@ from blockray.blast.law import (
     start_strength,
 )
 from blockray.blast.medium import Medium
-from blockray.jit import kernel
+from blockray.jit import inlined_kernel, kernel
 from blockray.world.coordinates import Cell, Point
 
 # A ray's estimate is off by the rounding of its start, and by that of each step in which a
@@ -93,19 +93,34 @@ def weigh(
     ranks = rank_of(table, centre[0]), rank_of(table, centre[1]), rank_of(table, centre[2])
     if min(ranks) == TOO_CLOSE:
         return TOO_CLOSE
-    steps, box = copy_surroundings(medium, scratch, centre, start_strength(power, HIGHEST_ROLL))
-    opened = _step_bundles(table, scratch, ledger, ranks, power, steps)
-    if _estimate(scratch, ledger, power, opened):
-        _recount(scratch, ledger, power, opened)
-    count = collect(medium, scratch, centre, box)
-    base = CENTRE - math.floor(centre[0]) - SIDE * math.floor(centre[2])
-    base -= SIDE * SIDE * math.floor(centre[1])
+    steps, box, base = surroundings(medium, centre, start_strength(power, HIGHEST_ROLL))
+    copy_box(medium, scratch, box, base)
+    mark_chances(table, scratch, ledger, ranks, power, steps)
+    count = collect(medium, scratch, box, base)
     cells = scratch.cells
     for index in range(count):
         place = base + cells[index, 0] + SIDE * cells[index, 2] + SIDE * SIDE * cells[index, 1]
-        certain = scratch.cell_marks[index] == _CERTAIN
-        ledger.chances[index] = 1.0 if certain else min(1 - ledger.sums[place, 0], _BELOW_ONE)
+        ledger.chances[index] = chance_of(scratch.cell_marks[index], ledger.sums[place, 0])
     return count
+
+
+@kernel
+def mark_chances(
+    table: LaneTable, scratch: Scratch, ledger: Ledger, ranks: Cell, power: np.float32, steps: int
+) -> None:
+    """Mark the blocks in `scratch` that can break.
+
+    One whose loss is negated weakens the rays as ever, but is spared the work of being weighed.
+    """
+    opened = _step_bundles(table, scratch, ledger, ranks, power, steps)
+    if _estimate(scratch, ledger, power, opened):
+        _recount(scratch, ledger, power, opened)
+
+
+@kernel
+def chance_of(mark: int, miss: float) -> float:
+    """From a marked place's mark, and the first of its `Ledger.sums`."""
+    return 1.0 if mark == _CERTAIN else min(1 - miss, _BELOW_ONE)
 
 
 @kernel
@@ -113,60 +128,64 @@ def _step_bundles(
     table: LaneTable, scratch: Scratch, ledger: Ledger, ranks: Cell, power: np.float32, steps: int
 ) -> int:
     """Mark the blocks that the lowest roll breaks, and list the samples that stay open."""
-    highs, lows, losses = scratch.floats[0], scratch.floats[1], scratch.floats[2]
+    starts, lows, losses = scratch.floats[0], scratch.floats[1], scratch.floats[2]
     sure, unsure = scratch.places[0], scratch.places[1]
     opened = np.uint64(0)
     for bundle in range(BUNDLES):
-        highs[:] = start_strength(power, HIGHEST_ROLL)
+        starts[:] = start_strength(power, HIGHEST_ROLL)
         lows[:] = start_strength(power, LOWEST_ROLL)
-        idle_spare_lanes(bundle, highs)
+        idle_spare_lanes(bundle, starts)
         idle_spare_lanes(bundle, lows)
         for step in range(steps):
             row = bundle * STEPS + step
-            places = ledger.paths[row]
+            places, highs = ledger.paths[row], ledger.left[row]
             locate(table.samples[bundle, step], ranks, places)
             look_up(scratch.losses, places, losses)
-            alive = _pay_both(highs, lows, losses, ledger.left[row])
-            previous = ledger.paths[row - 1] if step else scratch.places[2]
-            any_sure, any_unsure = _sort_out(
-                places, previous, losses, ledger.left[row], lows, sure, unsure
-            )
-            if any_sure:
-                for lane in range(LANES):
-                    scratch.marks[sure[lane]] = _CERTAIN
-            if any_unsure:
-                for lane in range(LANES):
-                    ledger.open[opened] = row * LANES + lane
-                    opened += np.uint64(unsure[lane])
+            before, way = (ledger.left[row - 1], STEP_LOSS) if step else (starts, _ZERO)
+            affects, alive = _pay_both(before, way, losses, highs, lows)
+            if affects:
+                previous = ledger.paths[row - 1] if step else scratch.places[2]
+                any_sure, any_unsure = _sort_out(
+                    places, previous, losses, highs, lows, sure, unsure
+                )
+                if any_sure:
+                    for lane in range(LANES):
+                        scratch.marks[sure[lane]] = _CERTAIN
+                if any_unsure:
+                    for lane in range(LANES):
+                        ledger.open[opened] = row * LANES + lane
+                        opened += np.uint64(unsure[lane])
             if not alive:
                 break
     return np.int64(opened)  # type: ignore[return-value]
 
 
-@kernel
+@inlined_kernel
 def _pay_both(
+    before: NDArray[np.float32],
+    way: np.float32,
+    losses: NDArray[np.float32],
     highs: NDArray[np.float32],
     lows: NDArray[np.float32],
-    losses: NDArray[np.float32],
-    left: NDArray[np.float32],
-) -> bool:
-    """The lows are left just after their block's loss: `_sort_out` takes the step's."""
-    alive = False
+) -> tuple[bool, bool]:
+    """Pay for the way here, then the cell. Whether any ray affects a block, and any goes on."""
+    affects = alive = False
     for lane in range(LANES):
-        high = highs[lane] - losses[lane]
-        left[lane] = high
-        highs[lane] = high - STEP_LOSS
-        lows[lane] -= losses[lane]
+        loss = losses[lane]
+        high = before[lane] - way - abs(loss)
+        highs[lane] = high
+        lows[lane] = lows[lane] - way - abs(loss)
+        affects |= (loss > _ZERO) & (high > _ZERO)
         alive |= high > STEP_LOSS
-    return alive
+    return affects, alive
 
 
-@kernel
+@inlined_kernel
 def _sort_out(
     places: NDArray[np.uint16],
     previous: NDArray[np.uint16],
     losses: NDArray[np.float32],
-    left: NDArray[np.float32],
+    highs: NDArray[np.float32],
     lows: NDArray[np.float32],
     sure: NDArray[np.uint16],
     unsure: NDArray[np.uint16],
@@ -175,11 +194,10 @@ def _sort_out(
     any_sure = any_unsure = False
     for lane in range(LANES):
         place, low = places[lane], lows[lane]
-        enters = (place != previous[lane]) & (losses[lane] > _ZERO) & (left[lane] > _ZERO)
+        enters = (place != previous[lane]) & (losses[lane] > _ZERO) & (highs[lane] > _ZERO)
         is_sure, is_unsure = enters & (low > _ZERO), enters & (low <= _ZERO)
         sure[lane] = place if is_sure else np.uint16(NOWHERE)
         unsure[lane] = is_unsure
-        lows[lane] = low - STEP_LOSS
         any_sure |= is_sure
         any_unsure |= is_unsure
     return any_sure, any_unsure
@@ -216,6 +234,6 @@ def _recount(scratch: Scratch, ledger: Ledger, power: np.float32, opened: int) -
         if scratch.marks[place] == _RECOUNTED:
             step = row % STEPS
             for each in range(step + 1):
-                ledger.losses[each] = scratch.losses[ledger.paths[row - step + each, lane]]
+                ledger.losses[each] = abs(scratch.losses[ledger.paths[row - step + each, lane]])
             share = share_of_rolls(power, ledger.left[row, lane])
             ledger.sums[place, 0] *= 1 - count_rolls(power, ledger.losses, step, share)

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from blockray.blast.lane_table import (
     BUNDLES,
     CENTRE,
-    HALF,
     LANES,
     NOWHERE,
     SIDE,
@@ -90,7 +89,8 @@ def shoot(
     if min(ranks) == TOO_CLOSE:
         return TOO_CLOSE
     highest = max(HIGHEST_ROLL, np.float32(roll))
-    steps, box = copy_surroundings(medium, scratch, centre, start_strength(power, highest))
+    steps, box, base = surroundings(medium, centre, start_strength(power, highest))
+    copy_box(medium, scratch, box, base)
     places, strengths, losses = scratch.places[0], scratch.floats[0], scratch.floats[1]
     marks = scratch.marks
     for bundle in range(BUNDLES):
@@ -107,7 +107,7 @@ def shoot(
                     marks[places[lane]] = 1
             if not alive:
                 break
-    return collect(medium, scratch, centre, box)
+    return collect(medium, scratch, box, base)
 
 
 @kernel
@@ -181,10 +181,8 @@ def _pay(
 
 
 @kernel
-def copy_surroundings(
-    medium: Medium, scratch: Scratch, centre: Point, strongest: np.float32
-) -> tuple[int, Box]:
-    """Copy in all that a ray can reach. Gives the most steps that one can take, and that box."""
+def surroundings(medium: Medium, centre: Point, strongest: np.float32) -> tuple[int, Box, int]:
+    """The most steps that a ray can take; the box that they reach; the place of cell (0, 0, 0)."""
     x, y, z = centre
     own = math.floor(x), math.floor(y), math.floor(z)
     first = medium.losses[state_at(medium.grid, *own)] if is_inside(medium, *own) else _ZERO
@@ -192,14 +190,18 @@ def copy_surroundings(
     far = max(steps - 1, 0) * STEP + 1e-6
     low = math.floor(x - far), math.floor(y - far), math.floor(z - far)
     high = math.floor(x + far), math.floor(y + far), math.floor(z + far)
-    base = CENTRE - own[0] - SIDE * own[2] - SIDE * SIDE * own[1]
+    return steps, (low, high), CENTRE - own[0] - SIDE * own[2] - SIDE * SIDE * own[1]
+
+
+@kernel
+def copy_box(medium: Medium, scratch: Scratch, box: Box, base: int) -> None:
+    low, high = box
     for section_y in range(low[1] >> 4, (high[1] >> 4) + 1):
         for section_z in range(low[2] >> 4, (high[2] >> 4) + 1):
             for section_x in range(low[0] >> 4, (high[0] >> 4) + 1):
-                _copy_section(medium, scratch, (section_x, section_y, section_z), (low, high), base)
+                _copy_section(medium, scratch, (section_x, section_y, section_z), box, base)
     if not (is_inside(medium, *low) and is_inside(medium, *high)):
-        _clear_outside(medium, scratch, (low, high), base)
-    return steps, (low, high)
+        _clear_outside(medium, scratch, box, base)
 
 
 @kernel
@@ -232,17 +234,14 @@ def _clear_outside(medium: Medium, scratch: Scratch, box: Box, base: int) -> Non
 
 
 @kernel
-def collect(medium: Medium, scratch: Scratch, centre: Point, box: Box) -> int:
+def collect(medium: Medium, scratch: Scratch, box: Box, base: int) -> int:
     """List the marked cells in sorted order, less those that are spared, and clear the marks."""
     low, high = box
-    corner_x = math.floor(centre[0]) - HALF
-    corner_y = math.floor(centre[1]) - HALF
-    corner_z = math.floor(centre[2]) - HALF
     marks, cells = scratch.marks, scratch.cells
     count = np.uint64(0)
     for x in range(low[0], high[0] + 1):
         for y in range(low[1], high[1] + 1):
-            row = x - corner_x + SIDE * SIDE * (y - corner_y) - SIDE * corner_z
+            row = base + x + SIDE * SIDE * y
             for z in range(low[2], high[2] + 1):
                 place = np.uint64(row + SIDE * z)
                 if marks[place]:

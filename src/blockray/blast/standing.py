@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from blockray.game.states import BlockState
 from blockray.jit import kernel
 from blockray.rays.cells import box_rows, has_form, shape_offset
-from blockray.rays.shapes import SINKS, Mover, Shapes, shapes_of
+from blockray.rays.shapes import FIXED, SINKS, Mover, Shapes, shapes_of
 from blockray.world.coordinates import Box, Point, padded
 from blockray.world.grid import Grid
 from blockray.world.lookup import state_at
@@ -79,6 +79,15 @@ def _is_under(shapes: Shapes, row: int, corner: Point, x: float, z: float, half:
 
 
 @kernel
+def _is_a_pillar(shapes: Shapes, state: int) -> bool:
+    """Whether it is one box of full height, which leaves no room on top of its like."""
+    form = shapes.forms[state]
+    box = shapes.boxes[form["first"]]
+    is_one_box = form["kind"] == FIXED and form["stop"] == form["first"] + 1
+    return bool(is_one_box and box[1] == 0 and box[4] == 1)
+
+
+@kernel
 def _fits(grid: Grid, shapes: Shapes, feet: Point, width: float, height: float) -> bool:
     x, y, z = feet
     half, mover = width / 2 - _TOUCH, Mover(y, False, np.int64(SINKS))  # type: ignore[arg-type]
@@ -140,9 +149,10 @@ def _add_column(
     from_above = Mover(math.inf, False, np.int64(SINKS))  # type: ignore[arg-type]
     for cell_x in range(math.floor(x - half), math.floor(x + half) + 1):
         for cell_z in range(math.floor(z - half), math.floor(z + half) + 1):
+            above = state_at(grid, cell_x, bottom - 2, cell_z)
             for cell_y in range(bottom - 2, top + 1):
-                state = state_at(grid, cell_x, cell_y, cell_z)
-                if not has_form(shapes, state):
+                state, above = above, state_at(grid, cell_x, cell_y + 1, cell_z)
+                if not has_form(shapes, state) or (state == above and _is_a_pillar(shapes, state)):
                     continue
                 dx, _, dz = shape_offset(shapes, state, cell_x, cell_z)
                 for row in range(*box_rows(shapes, state, cell_y, from_above)):

@@ -9,11 +9,18 @@ from numpy.typing import NDArray
 
 from blockray.blast import lane_odds, lanes
 from blockray.blast.charge import Charge
-from blockray.blast.lane_odds import Ledger, weigh
-from blockray.blast.lane_table import MAX_LANE_POWER, TOO_CLOSE, LaneTable, lane_table
-from blockray.blast.lanes import Scratch
+from blockray.blast.lane_odds import Ledger, chance_of, mark_chances
+from blockray.blast.lane_table import (
+    MAX_LANE_POWER,
+    SIDE,
+    TOO_CLOSE,
+    LaneTable,
+    lane_table,
+    rank_of,
+)
+from blockray.blast.lanes import Scratch, surroundings
 from blockray.blast.law import HIGHEST_ROLL, STEP, STEP_LOSS, reach, start_strength
-from blockray.blast.medium import Medium
+from blockray.blast.medium import BREAKS, Medium, is_inside
 from blockray.blast.odds import odds
 from blockray.blast.setting import medium_of
 from blockray.jit import kernel
@@ -23,7 +30,8 @@ from blockray.studies.tasks import stop_if_abandoned
 from blockray.world.coordinates import Box, Cell, Point, as_box, padded
 from blockray.world.world import World
 
-_UNPROTECTED = 2.0  # in place of a chance, and so one that nothing beats
+_ROUNDING = np.float32(1.0001)  # more strength than a ray's rounding can gain it
+_RANGE_PER_STRENGTH = STEP / float(STEP_LOSS)  # in air
 
 
 class WorstCases(NamedTuple):
@@ -35,10 +43,10 @@ class WorstCases(NamedTuple):
 
 
 class _Board(NamedTuple):
-    """The tile and all within reach of it, indexed [x, y, z] from `low`."""
+    """The tile and all within reach of it, indexed [y, z, x] from `low`, as `Scratch` is."""
 
     low: Cell
-    ids: NDArray[np.uint16]
+    losses: NDArray[np.float32]  # negated where there is nothing to learn: unprotected, or doomed
     worst: NDArray[np.float64]
     culprit: NDArray[np.int32]  # an index of the places
 
@@ -65,25 +73,38 @@ def worst_cases(
     extent = as_box(*(np.add(box[0], [span[end] for span in spans]) for end in (0, -1)))
     places = places_in(within_reach(extent, threat))
 
-    board = _Board(box[0], ids, np.where(protected, 0, _UNPROTECTED), np.zeros(ids.shape, np.int32))
     setting = unplaced(world, threat)
     medium = medium_of(world, box, setting.source.block_rule)
+    shape = ids.transpose(1, 2, 0).shape
+    board = _Board(box[0], np.empty(shape, np.float32), np.zeros(shape), np.zeros(shape, np.int32))
+    _lay_out(medium, ids, protected, board)
     centres = places + setting.centre if setting.source.centre != "cell" else np.floor(places) + 0.5
     left = np.ones(len(places), np.bool_)
     if setting.is_alike_everywhere and threat.power <= MAX_LANE_POWER:
         memory = lane_table(), lanes.per_thread.scratch, lane_odds.per_thread.ledger
         _weigh_places(medium, *memory, centres, setting.power, board, left)
-    for index in np.flatnonzero(left):
+    for index in np.flatnonzero(left).tolist():
         stop_if_abandoned()
-        if _may_do_worse(medium, board, tuple(centres[index].tolist()), setting.power):
+        if _weakest_in_reach(board, tuple(centres[index].tolist()), setting.power) < math.inf:
             result = odds(world, threat.moved_to(places[index]))
-            cells = tuple((result.cells - board.low).T)
-            worse = result.chance > board.worst[cells]
-            board.culprit[cells] = np.where(worse, index, board.culprit[cells])
-            board.worst[cells] = np.maximum(board.worst[cells], result.chance)
-    at_risk = np.nonzero(protected & (board.worst > 0))
-    found, culprits = np.stack(at_risk, axis=1) + board.low, places[board.culprit[at_risk]]
+            _record_all(board, result.cells, result.chance, index)
+    at_risk = y, z, x = np.nonzero(board.worst)
+    found, culprits = np.stack([x, y, z], axis=1) + board.low, places[board.culprit[at_risk]]
     return WorstCases(found, board.worst[at_risk], culprits, len(places), extent)
+
+
+@kernel
+def _lay_out(
+    medium: Medium, ids: NDArray[np.uint16], protected: NDArray[np.bool_], board: _Board
+) -> None:
+    for y, z, x in np.ndindex(board.losses.shape):
+        state = ids[x, y, z]
+        if not is_inside(medium, x + board.low[0], y + board.low[1], z + board.low[2]):
+            board.losses[y, z, x] = -medium.outside_loss
+        elif protected[x, y, z] and medium.fates[state] == BREAKS:
+            board.losses[y, z, x] = medium.losses[state]
+        else:
+            board.losses[y, z, x] = -medium.losses[state]
 
 
 @kernel
@@ -99,33 +120,86 @@ def _weigh_places(
 ) -> None:
     """Those that the tuned path refuses stay marked in `left`."""
     for index in range(len(centres)):
-        centre = centres[index, 0], centres[index, 1], centres[index, 2]
-        count = 0
-        if _may_do_worse(medium, board, centre, power):
-            count = weigh(medium, table, scratch, ledger, centre, power)
-        if count == TOO_CLOSE:
-            continue
+        centre = x, y, z = centres[index, 0], centres[index, 1], centres[index, 2]
+        weakest = _weakest_in_reach(board, centre, power)
+        if weakest < math.inf:
+            ranks = rank_of(table, x), rank_of(table, y), rank_of(table, z)
+            if min(ranks) == TOO_CLOSE:
+                continue
+            # A ray is followed only while it could still break the weakest, and at least once.
+            spare = start_strength(power, HIGHEST_ROLL) * _ROUNDING - weakest
+            steps, box, base = surroundings(medium, centre, spare)
+            _copy_losses(board, scratch.losses, box, base)
+            mark_chances(table, scratch, ledger, ranks, power, max(steps, 1))
+            _record_marked(board, scratch.marks, ledger, box, base, index)
         left[index] = False
-        for row in range(count):
-            cell = scratch.cells[row]
-            place = cell[0] - board.low[0], cell[1] - board.low[1], cell[2] - board.low[2]
-            if ledger.chances[row] > board.worst[place]:
-                board.worst[place], board.culprit[place] = ledger.chances[row], index
 
 
 @kernel
-def _may_do_worse(medium: Medium, board: _Board, centre: Point, power: np.float32) -> bool:
-    """Whether a ray through mere air could break a protected block that is not yet doomed."""
-    strongest = start_strength(power, HIGHEST_ROLL) * 1.0001  # with room for rounding
-    far = strongest / STEP_LOSS * STEP
+def _copy_losses(board: _Board, by_place: NDArray[np.float32], box: Box, base: int) -> None:
+    low, high = box
+    first = np.uint64(low[0] - board.low[0])
+    for y in range(low[1], high[1] + 1):
+        for z in range(low[2], high[2] + 1):
+            row = board.losses[y - board.low[1], z - board.low[2]]
+            place = np.uint64(base + low[0] + SIDE * z + SIDE * SIDE * y)
+            for along in range(np.uint64(high[0] - low[0] + 1)):
+                by_place[place + np.uint64(along)] = row[first + np.uint64(along)]
+
+
+@kernel
+def _record_marked(
+    board: _Board, marks: NDArray[np.uint8], ledger: Ledger, box: Box, base: int, culprit: int
+) -> None:
+    low, high = box
+    for y in range(low[1], high[1] + 1):
+        for z in range(low[2], high[2] + 1):
+            for x in range(low[0], high[0] + 1):
+                place = np.uint64(base + x + SIDE * z + SIDE * SIDE * y)
+                if marks[place]:
+                    _record(
+                        board, (x, y, z), chance_of(marks[place], ledger.sums[place, 0]), culprit
+                    )
+                    marks[place] = 0
+
+
+@kernel
+def _record_all(
+    board: _Board, cells: NDArray[np.int64], chances: NDArray[np.float64], culprit: int
+) -> None:
+    for row in range(len(cells)):
+        _record(board, (cells[row, 0], cells[row, 1], cells[row, 2]), chances[row], culprit)
+
+
+@kernel
+def _record(board: _Board, cell: Cell, chance: float, culprit: int) -> None:
+    at = cell[1] - board.low[1], cell[2] - board.low[2], cell[0] - board.low[0]
+    if board.losses[at] > 0 and chance > board.worst[at]:
+        board.worst[at], board.culprit[at] = chance, culprit
+        if chance == 1:
+            board.losses[at] = -board.losses[at]
+
+
+@kernel
+def _weakest_in_reach(board: _Board, centre: Point, power: np.float32) -> np.float32:
+    """The least loss among protected blocks, not yet doomed, that a ray through air could break."""
+    strongest, weakest = start_strength(power, HIGHEST_ROLL) * _ROUNDING, np.float32(np.inf)
+    far = strongest * _RANGE_PER_STRENGTH
     x, y, z = centre[0] - board.low[0], centre[1] - board.low[1], centre[2] - board.low[2]
-    for i in range(math.floor(x - far), math.floor(x + far) + 1):
-        for j in range(math.floor(y - far), math.floor(y + far) + 1):
-            for k in range(math.floor(z - far), math.floor(z + far) + 1):
-                if board.worst[i, j, k] < 1:
-                    dx, dy = max(i - x, x - i - 1, 0), max(j - y, y - j - 1, 0)
-                    dz = max(k - z, z - k - 1, 0)
-                    steps = math.ceil(math.sqrt(dx * dx + dy * dy + dz * dz) / STEP - 1e-4)
-                    if strongest - steps * STEP_LOSS > medium.losses[board.ids[i, j, k]]:
-                        return True
-    return False
+    for j in range(math.floor(y - far), math.floor(y + far) + 1):
+        for k in range(math.floor(z - far), math.floor(z + far) + 1):
+            aside = _gap(y, j) ** 2 + _gap(z, k) ** 2
+            if aside > far * far:
+                continue
+            for i in range(math.floor(x - far), math.floor(x + far) + 1):
+                loss = board.losses[j, k, np.uint64(i)]
+                if (loss > 0) & (loss < min(weakest, strongest)):
+                    allowed = (strongest - loss) * _RANGE_PER_STRENGTH
+                    if aside + _gap(x, i) ** 2 < allowed * allowed:
+                        weakest = loss
+    return weakest
+
+
+@kernel
+def _gap(coordinate: float, cell: int) -> float:
+    return max(cell - coordinate, coordinate - cell - 1, 0.0)
