@@ -83,3 +83,11 @@ def test_what_is_not_a_pack_is_refused(tmp_path):
     for name, message in ((".", "no pack.mcmeta"), ("text.zip", "zip"), ("cut.zip", "zip")):
         with pytest.raises(FileError, match=message):
             read_pack(tmp_path / name)
+
+
+def test_a_zip_with_a_damaged_name_is_refused(tmp_path):
+    path = tmp_path / "pack.zip"
+    write_pack(path, {"é.json": "{}"}, force=False)
+    path.write_bytes(path.read_bytes().replace("é".encode(), b"\xff\xff"))
+    with pytest.raises(FileError, match="readable zip"):
+        read_pack(path)

@@ -4,13 +4,13 @@ import json
 import os
 import shutil
 import zipfile
-import zlib
 from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
 from blockray.errors import FileError, file_error
 from blockray.files import PathLike, check_writable, decode_text, read_bytes, writing
+from blockray.formats.zips import ZIP_ERRORS
 
 MAX_PACK_BYTES = 64 << 20
 _TEXT_SUFFIXES = (".mcfunction", ".json", ".mcmeta")
@@ -100,7 +100,7 @@ def _joined(existing: Path, text: str) -> str:
     try:
         tag = json.loads(decode_text(existing.read_bytes()))
         tag["values"] += [name for name in json.loads(text)["values"] if name not in tag["values"]]
-    except (ValueError, LookupError, TypeError):
+    except (ValueError, LookupError, TypeError, RecursionError):
         raise FileError(f"{existing}: not a list of functions; mend or delete it") from None
     return json.dumps(tag, indent=2) + "\n" if tag != json.loads(text) else text
 
@@ -111,7 +111,7 @@ def read_pack(path: PathLike) -> dict[str, str]:
         files = _read_folder(path) if path.is_dir() else _read_zip(path)
     except OSError as cause:
         raise file_error(path, "read", cause) from None
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as cause:
+    except ZIP_ERRORS as cause:
         raise FileError(f"{path}: not a folder or a readable zip: {cause}") from None
     if "pack.mcmeta" not in files:
         raise FileError(f"{path}: not a data pack, since it has no pack.mcmeta at its top")

@@ -3,18 +3,16 @@
 import os
 import threading
 import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePath, PurePosixPath
 from typing import Protocol
 
 from blockray.errors import FileError, LimitError, file_error
 from blockray.formats.nbt import MalformedError
+from blockray.formats.zips import ZIP_ERRORS
 
 MAX_ZIPPED_BYTES = 256 << 20  # one file in a zip, which has to be unpacked whole
 _UNPACKED_FILES = 8
-# What zipfile raises for a damaged, encrypted or exotic archive.
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
 
 
 class Tree(Protocol):
@@ -64,7 +62,7 @@ class Archive:
                 members = archive.infolist()
         except OSError as cause:
             raise file_error(path, "read", cause) from None
-        except _ZIP_ERRORS as cause:
+        except ZIP_ERRORS as cause:
             raise FileError(f"{path}: the zip is damaged or cut short ({cause})") from None
         for member in members:
             # Some Windows tools write backslashes.
@@ -99,7 +97,7 @@ class Archive:
         try:
             with zipfile.ZipFile(self._path) as archive, archive.open(member) as stream:
                 return stream.read(member.file_size)
-        except _ZIP_ERRORS as cause:
+        except ZIP_ERRORS as cause:
             reason = "it is encrypted" if member.flag_bits & 1 else cause
             raise MalformedError(f"the zip cannot be unpacked ({reason})") from None
 

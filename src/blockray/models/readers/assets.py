@@ -1,11 +1,9 @@
 """Where a model's other files are found: asset folders, jars, and the model's own folder."""
 
-import lzma
 import os
 import posixpath
 import re
 import zipfile
-import zlib
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -13,15 +11,11 @@ from pathlib import Path
 
 from blockray.errors import FileError, InputError, file_error, warn
 from blockray.files import PathLike, decode_text, read_bytes
+from blockray.formats.zips import ZIP_ERRORS
 from blockray.models.mesh import Material
 from blockray.models.readers.document import Node, parse_json
 
 MAX_FILE_BYTES = 512 << 20
-
-_ZIP_ERRORS = (
-    *(OSError, EOFError, RuntimeError, ValueError),
-    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError),
-)
 
 
 @dataclass(frozen=True)
@@ -43,7 +37,7 @@ def read(location: Location) -> bytes:
         raise FileError(f"{location}: larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
     try:
         return location.jar.read(location.name)
-    except _ZIP_ERRORS as cause:
+    except ZIP_ERRORS as cause:
         raise FileError(f"{location}: the jar is damaged: {cause}") from None
 
 
@@ -179,5 +173,5 @@ def _open_root(root: Path, stack: ExitStack) -> Path | zipfile.ZipFile:
         return stack.enter_context(zipfile.ZipFile(root))
     except OSError as cause:
         raise file_error(root, "read these assets", cause) from None
-    except _ZIP_ERRORS:
+    except ZIP_ERRORS:
         raise InputError(f"{root}: assets are a folder, a jar or a zip; this is none") from None
