@@ -474,3 +474,52 @@ def test_files_in_another_versions_folders_are_not_seen():
     machine = Machine(br.World("1.21"), {"data/t/functions/f.mcfunction": "say 1"})
     with pytest.raises(CommandError, match="no such function"):
         machine.run("function t:f")
+
+
+# Damaged packs
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        (f"execute positioned {'9' * 400} 0 0 align x run say 1", "a number within"),
+        (f"data modify storage t:s a set value {'9' * 40}f", "a number within"),
+        (f"data get storage t:s a[{'9' * 5000}]", "an integer"),
+        (f"data modify storage t:s a set value {'[' * 2000}{']' * 2000}", "nested too deeply"),
+        ("execute run " * 2000 + "say 1", "nested too deeply"),
+        ("execute " + "as @e " * 60 + "run say 1", "forks more than 65,536"),
+        ("data modify storage t:s a set from storage t:s\nfunction t:f", "64 levels"),
+        (
+            "\n".join(f"data modify storage t:s {n} set from storage t:s" for n in range(40)),
+            "tags",
+        ),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_what_is_huge_or_endless_is_refused(line, message):
+    machine = server(strict=False, f=line)
+    pig(machine), pig(machine)
+    with pytest.raises(CommandError, match=message):
+        machine.run("function t:f")
+
+
+def test_tags_that_are_nested_too_deeply_are_refused():
+    with pytest.raises(CommandError, match="more than 64 deep"):
+        server(tags={f"n{n}": [f"#t:n{n + 1}"] for n in range(2000)})
+    with pytest.raises(CommandError, match="not JSON"):
+        Machine(br.World(NEW), {"data/t/tags/block/a.json": "[" * 200_000})
+
+
+@pytest.mark.parametrize("value", ["7", "{}", "[]", "[[1d]]", "[{}]"])
+def test_an_entitys_lists_of_another_type_are_read_as_empty(value):
+    machine = server()
+    machine.run(f"summon pig 1 2 3 {{Pos:{value},Rotation:{value},Tags:{value}}}")
+    [actor] = machine.actors
+    assert (actor.position, actor.rotation, actor.tags) == ((0, 0, 0), (0, 0), set())
+
+
+def test_a_value_of_another_type_is_a_change():
+    machine = server()
+    values = ("[1b]", "[[1,2]]", "[[1,2]]", "[[1b,2b]]")
+    changed = [machine.run(f"data modify storage t:s a set value {value}")[0] for value in values]
+    assert changed == [True, True, False, True]

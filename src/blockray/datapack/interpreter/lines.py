@@ -39,7 +39,10 @@ class Line(NamedTuple):
 
 def compile_line(state: State, text: str) -> Line:
     words = Words(text)
-    line = _command(state, words, [])
+    try:
+        line = _command(state, words, [])
+    except RecursionError:
+        raise CommandError("the command is nested too deeply") from None
     words.end()
     return line
 

@@ -11,7 +11,7 @@ from blockray.datapack.interpreter import nbt
 from blockray.datapack.interpreter.arguments import known_ids
 from blockray.datapack.interpreter.lines import Line, compile_line
 from blockray.datapack.interpreter.state import CommandFailedError, State
-from blockray.datapack.interpreter.words import CommandError, require, resource
+from blockray.datapack.interpreter.words import DEEPEST, CommandError, require, resource
 
 MACRO_CACHE_SIZE = 8
 _VARIABLE = re.compile(r"\$\((\w+)\)")
@@ -91,32 +91,34 @@ class Library:
     def _load_tags(self, kind: str, ids: frozenset[str]) -> None:
         waiting, tags = dict(self._of_kind(f"tags/{kind}", "json")), self._state.tags
 
-        def resolve(name: str) -> dict[str, None] | None:
+        def resolve(name: str, depth: int) -> dict[str, None] | None:
+            if depth > DEEPEST:
+                raise CommandError(f"tags include one another more than {DEEPEST} deep")
             if name in waiting:  # taken out first, so that a tag cannot contain itself
                 try:
-                    tags[kind, name] = gather(waiting.pop(name))
+                    tags[kind, name] = gather(waiting.pop(name), depth)
                 except CommandError as cause:
                     self.problems[f"#{name}"] = str(cause)
             return tags.get((kind, name))
 
-        def gather(text: str) -> dict[str, None]:
+        def gather(text: str, depth: int) -> dict[str, None]:
             members: dict[str, None] = {}
             for entry, required in self._entries(text):
                 name = resource(entry.removeprefix("#"))
                 single = {name: None} if name in ids else None
-                found = resolve(name) if entry.startswith("#") else single
+                found = resolve(name, depth + 1) if entry.startswith("#") else single
                 if found is None and required:
                     raise CommandError(f"it requires {entry}, which does not exist")
                 members |= found or {}
             return members
 
         while waiting:
-            resolve(next(iter(waiting)))
+            resolve(next(iter(waiting)), 0)
 
     def _entries(self, text: str) -> Iterator[tuple[str, bool]]:
         try:
             entries = list(json.loads(text)["values"])
-        except (ValueError, LookupError, TypeError):
+        except (ValueError, LookupError, TypeError, RecursionError):
             raise CommandError('it is not JSON with a list of "values"') from None
         for entry in entries:
             if isinstance(entry, dict):

@@ -112,6 +112,8 @@ class Machine(State):
                     contexts += step(context)
                 except CommandFailedError:
                     pass
+                if len(contexts) > COMMAND_LIMIT:
+                    raise CommandError(f"a command forks more than {COMMAND_LIMIT:,} times")
         return contexts
 
     def _call(self, call: Call, context: Context) -> _Frame:

@@ -1,15 +1,20 @@
 """NBT as commands write it. Doubles are floats, ints are ints, and other numbers NumPy's."""
 
-import copy
 import re
-from collections.abc import Callable
-from itertools import pairwise
+from collections.abc import Callable, Iterator
+from itertools import count, pairwise
 from typing import Any
 
 import numpy as np
 
 from blockray.datapack.interpreter.state import CommandFailedError, Compound, truncate, wrap
-from blockray.datapack.interpreter.words import CommandError, split_outside_brackets
+from blockray.datapack.interpreter.words import (
+    DEEPEST,
+    CommandError,
+    decimal,
+    integer,
+    split_outside_brackets,
+)
 
 Path = tuple[str | int, ...]
 
@@ -22,6 +27,7 @@ NUMBER_TYPES: dict[str, Callable[[float], Any]] = {
     "float": np.float32,
     "double": float,
 }
+_MOST_TAGS = 65_536  # in one value
 _SUFFIXES = {"b": "byte", "s": "short", "l": "long", "f": "float", "d": "double"}
 _NUMBER = re.compile(r"(-?(?:\d+\.?\d*|\.\d+))([bslfd]?)", re.IGNORECASE)
 _STRING = re.compile(r'"([^"\\]*)"|([\w.+-]+)')
@@ -38,7 +44,7 @@ def parse_value(text: str) -> Any:
         return {str(parse_value(key)): parse_value(value) for key, _, value in pairs}
     if number := _NUMBER.fullmatch(text):
         kind = _SUFFIXES.get(number[2].lower(), "double" if "." in text else "int")
-        return NUMBER_TYPES[kind](float(number[1]))
+        return NUMBER_TYPES[kind](decimal(number[1]))
     if string := _STRING.fullmatch(text):
         return string[1] or string[2] or ""
     raise CommandError(f"cannot read the NBT value {text!r}")
@@ -54,7 +60,7 @@ def parse_compound(text: str) -> Compound:
 def parse_path(text: str) -> Path:
     if not _PATH.fullmatch(text):
         raise CommandError(f"cannot read the NBT path {text!r}")
-    return tuple(key or int(index) for index, key in re.findall(r"\[(-?\d+)\]|(\w+)", text))
+    return tuple(key or integer(index) for index, key in re.findall(r"\[(-?\d+)\]|(\w+)", text))
 
 
 def get(data: Any, path: Path) -> Any:
@@ -77,11 +83,31 @@ def put(data: Compound, path: Path, value: Any) -> bool:
         parent = get(parent, (step,))
     last = path[-1]
     old = parent.get(last) if isinstance(parent, dict) else get(parent, (last,))
-    same_type = type(old) is type(value)
-    if isinstance(last, int) and not same_type:
+    if isinstance(last, int) and type(old) is not type(value):
         raise CommandFailedError
-    parent[last] = copy.deepcopy(value)
-    return not same_type or old != value
+    parent[last] = _copied(value, len(path), count(1))
+    return not _is_same(old, value)
+
+
+def _copied(value: Any, depth: int, tags: Iterator[int]) -> Any:
+    """A compound that is copied into itself over and over would grow without end."""
+    if depth > DEEPEST or next(tags) > _MOST_TAGS:
+        raise CommandError(f"the interpreter holds NBT of {DEEPEST} levels and {_MOST_TAGS:,} tags")
+    if isinstance(value, dict):
+        return {key: _copied(member, depth + 1, tags) for key, member in value.items()}
+    if isinstance(value, list):
+        return [_copied(item, depth + 1, tags) for item in value]
+    return value
+
+
+def _is_same(old: Any, new: Any) -> bool:
+    if type(old) is not type(new):
+        return False
+    if isinstance(new, dict):
+        return old.keys() == new.keys() and all(_is_same(old[key], new[key]) for key in new)
+    if isinstance(new, list):
+        return len(old) == len(new) and all(map(_is_same, old, new))
+    return bool(old == new)
 
 
 def macro_text(value: Any) -> str:

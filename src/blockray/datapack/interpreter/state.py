@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any, NamedTuple
 
 from blockray.game.entities import entity_size
@@ -51,14 +52,17 @@ class Actor:
 
     def load(self, data: Compound) -> None:
         data = dict(data)
-        x, y, z = data.pop("Pos")
-        # The game reads a list of any other type as zeros.
-        doubles = type(x) is type(y) is type(z) is float
-        self.position = (x, y, z) if doubles else (0.0, 0.0, 0.0)
-        yaw, pitch = map(float, data.pop("Rotation"))
-        self.rotation = yaw, pitch
-        self.tags = set(data.pop("Tags"))
+        x, y, z, *_ = *_list_of(data.pop("Pos"), float), 0.0, 0.0, 0.0
+        yaw, pitch, *_ = *_list_of(data.pop("Rotation"), Real), 0.0, 0.0
+        self.position, self.rotation = (x, y, z), (float(yaw), float(pitch))
+        self.tags = set(_list_of(data.pop("Tags"), str))
         self.other_data = data
+
+
+def _list_of(value: Any, kind: type) -> list[Any]:
+    """The game reads any other value as an empty list, and a missing number as zero."""
+    is_right = isinstance(value, list) and all(isinstance(item, kind) for item in value)
+    return value if is_right else []
 
 
 Store = Callable[[bool, int], None]  # takes a command's success and result

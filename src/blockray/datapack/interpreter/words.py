@@ -8,6 +8,8 @@ from blockray.datapack.interpreter.state import INT_MAX, INT_MIN
 from blockray.errors import InputError
 from blockray.game.states import namespaced
 
+DEEPEST = 64  # of NBT, and of tags that include tags
+_LARGEST = 1e19  # any long fits, and no product with a score overflows a float
 _DECIMAL = re.compile(r"-?(?:\d+\.?\d*|\.\d+)", re.ASCII)
 _INTEGER = re.compile(r"-?\d{1,10}", re.ASCII)
 _RESOURCE = re.compile(r"(?:[a-z0-9_.-]+:)?[a-z0-9_./-]+")
@@ -73,8 +75,8 @@ def integer(word: str, lowest: int = INT_MIN) -> int:
 
 
 def decimal(word: str) -> float:
-    if not _DECIMAL.fullmatch(word):
-        raise CommandError(f"expected a number, not {word!r}")
+    if not _DECIMAL.fullmatch(word) or abs(float(word)) > _LARGEST:
+        raise CommandError(f"expected a number within ±{_LARGEST:g}, not {word!r:.60}")
     return float(word)
 
 
