@@ -2,14 +2,13 @@
 
 import base64
 import json
-import random
 
 import numpy as np
 import pytest
 import trimesh
 
 import blockray as br
-from tests.models.making import OVEN_STATES, SIDES, element, extent, moments, vector_areas, write
+from tests.models.making import SIDES, element, extent, moments, vector_areas, write
 
 CUBE = {"uuid": "c", "name": "arm", "from": [0, 0, 0], "to": [16, 4, 2], "origin": [0, 0, 0]}
 GROUP = {"uuid": "g", "name": "rotor", "origin": [0, 0, 0], "rotation": [0, 0, 90]}
@@ -210,63 +209,3 @@ def test_a_gltf_buffer_outside_the_folder_is_not_read(read, tmp_path):
     document["buffers"][0]["uri"] = f"../{name}"
     with pytest.raises(br.BlockrayError, match="not in the model's folder"):
         read("inner/a.gltf", document)
-
-
-def damaged(value, rng):
-    if isinstance(value, dict | list) and value and rng.random() < 0.85:
-        key = rng.choice(list(value) if isinstance(value, dict) else range(len(value)))
-        value[key] = damaged(value[key], rng)
-        return value
-    return rng.choice(
-        [None, True, -1, 0, 1e6, 1e300, float("nan"), "", "a", "\ud800", [], {}, [[]], [0, 0, 0]]
-    )
-
-
-def samples():
-    document, _, data = gltf_files()
-    document["buffers"][0]["uri"] = (
-        f"data:application/octet-stream;base64,{base64.b64encode(data).decode()}"
-    )
-    turned = element([0, 0, 0], [4, 9, 20], rotation={"axis": "x", "angle": 45, "origin": [0] * 3})
-    vanilla = {
-        "elements": [turned],
-        "textures": {"all": "a"},
-        "transform": {"rotation": [{"x": 9}], "scale": 1},
-    }
-    inner = {"loader": "forge:composite", "children": {"a": vanilla}, "visibility": {"a": True}}
-    return [
-        ("a.gltf", document),
-        ("a.geo.json", geometry(BONES)),
-        ("a.bbmodel", project(elements=[CUBE, MESH], outliner=[GROUP | {"children": ["c"]}])),
-        (
-            "a.json",
-            {
-                "loader": "immersiveengineering:basic_split",
-                "split_parts": [[0, 0, 0]],
-                "inner_model": inner,
-            },
-        ),
-        (
-            "a.json",
-            {
-                "multipart": [
-                    {"when": {"OR": [{"a": "b"}]}, "apply": {"model": "block/cube", "x": 90}}
-                ]
-            },
-        ),
-        ("a.json", json.loads(OVEN_STATES.read_bytes())),
-    ]
-
-
-@pytest.mark.filterwarnings("ignore::blockray.errors.BlockrayWarning")
-@pytest.mark.parametrize("sample", range(6))
-def test_a_damaged_file_ends_in_a_result_or_a_clear_error(tmp_path, sample):
-    rng, (name, document), refused = random.Random(sample), samples()[sample], 0
-    for _ in range(60):
-        path = write(tmp_path, {name: json.dumps(damaged(json.loads(json.dumps(document)), rng))})
-        try:
-            model = br.open_model(path, assets=OVEN_STATES.parents[2])
-            assert br.split(model).area == pytest.approx(model.mesh.area)
-        except br.BlockrayError:
-            refused += 1
-    assert 0 < refused < 60

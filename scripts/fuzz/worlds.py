@@ -1,0 +1,209 @@
+"""NBT, schematics and saves: the seeds, and what a user does with each."""
+
+import gzip
+import struct
+import warnings
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+
+import blockray as br
+from blockray.formats import nbt
+from blockray.formats.anvil import chunks
+from blockray.formats.cutting import cut
+from blockray.formats.nbt_writing import as_text, serialize
+from blockray.formats.saving import SUFFIXES, schematic_bytes
+from scripts.fuzz.inputs import File, Target, json_file, nbt_file
+from scripts.fuzz.mutation import places, replaced
+from tests.formats import making
+from tests.formats.making import xyz
+
+AT = {"Pos": [0.5, 0.0, 0.5], "Motion": [0.0, 0.0, 0.0], "Rotation": [nbt.Float(0)] * 2}
+HUNG = {"Pos": [0.5, 0.5, 0.5], "Facing": 1, "TileX": 0, "TileY": 0, "TileZ": 0}
+BOOTS = {"id": "minecraft:iron_boots", "tag": {"Enchantments": [{"id": "protection", "lvl": 1}]}}
+OLD_BOOTS = {"id": "minecraft:iron_boots", "tag": {"ench": [{"id": nbt.Short(3), "lvl": 1}]}}
+NEW_BOOTS = {"id": "iron_boots", "components": {"minecraft:enchantments": {"protection": 2}}}
+ENTITIES = [
+    AT
+    | {
+        "id": "minecraft:slime",
+        "Size": 1,
+        "ArmorItems": [BOOTS],
+        "AbsorptionAmount": nbt.Float(2),
+        "attributes": [
+            {"id": "scale", "base": 2.0},
+            {"id": "explosion_knockback_resistance", "base": 0.5},
+        ],
+        "active_effects": [{"id": "minecraft:resistance", "amplifier": 1}],
+        "Passengers": [{"id": "tnt", "fuse": 4, "explosion_power": 1.0, "Pos": [0.5, 1.0, 0.5]}],
+    },
+    AT | {"id": "zombie", "IsBaby": True, "equipment": {"feet": NEW_BOOTS}, "Invulnerable": False},
+    AT | {"id": "Pig", "Age": -1, "Equipment": [{}, OLD_BOOTS], "ActiveEffects": [{"Id": 11}]},
+    AT | {"id": "interaction", "width": nbt.Float(1), "height": nbt.Float(2)},
+    AT | {"id": "falling_block", "BlockState": making.entry("sand"), "Time": 1},
+    HUNG | {"id": "painting", "variant": "minecraft:pool"},
+    HUNG | {"id": "item_frame", "block_pos": nbt.IntArray([0, 0, 0]), "Item": {"id": "map"}},
+]
+TILES = [
+    xyz(0, 0, 0) | {"id": "Skull", "SkullType": 1, "Rot": 2},
+    xyz(2, 0, 0) | {"id": "FlowerPot", "Item": "minecraft:sapling", "Data": 1},
+    xyz(2, 1, 0) | {"id": "Banner", "Base": 3, "color": 2, "note": 5},
+]
+OLD = {(0, 0, 0): (144, 1), (1, 0, 0): (85, 0), (0, 1, 0): (64, 1), (0, 2, 0): (64, 8)}
+OLD |= {(2, 0, 0): (140, 0), (2, 1, 0): (176, 0), (1, 1, 0): (26, 0), (1, 2, 0): (25, 0)}
+NEW = {(0, 0, 0): "chest[facing=east]", (1, 0, 0): "stone", (2, 0, 0): "mod:oven[lit=true]"}
+OLD_NAMES = ["wooden_door[half=lower,facing=east]", "wooden_door[half=upper]", "flower_pot"]
+CONTENTS = {"Entities": ENTITIES, "TileEntities": TILES}
+CHUNKS = [
+    making.old_chunk(OLD | {(3, 0, 0): (300, 2)}, **CONTENTS),
+    making.chunk(NEW, 1631, **CONTENTS),
+    making.chunk(NEW, 2730, xPos=0, zPos=0),
+    making.chunk(NEW, entities=ENTITIES, block_entities=TILES, yPos=0, xPos=0, zPos=0),
+    making.chunk(NEW, 5023, spell=str, yPos=-4),
+]
+LEVEL = {
+    "DataVersion": 3953,
+    "Version": {"Id": 3953},
+    "LevelName": "Base",
+    "Difficulty": 1,
+    "difficulty_settings": {"difficulty": "hard"},
+    "GameRules": {"mobGriefing": "true"},
+    "DataPacks": {"Enabled": ["vanilla", "file/tall"]},
+    "WorldGenSettings": {
+        "dimensions": {"minecraft:overworld": {"type": {"min_y": 0, "height": 16}}}
+    },
+}
+
+
+def written(suffix, *format_versions):
+    """As blockray's own writers make them."""
+    world = br.World("1.21.4", height=None, blocks=[br.CustomBlock("mod:oven")])
+    for cell, state in NEW.items():
+        world[cell] = state
+    world.entities = [br.Entity("zombie", (0.5, 1, 0.5), armor="iron:prot2", resistance=1)]
+    world.block_entities[0, 0, 0] = {"id": "minecraft:chest", "Items": [BOOTS]}
+    cutout = cut(world, world.bounds, "seed", all_contents=True)
+    with warnings.catch_warnings(action="ignore", category=br.BlockrayWarning):
+        files = [schematic_bytes(world, cutout, suffix, version) for version in format_versions]
+    return [nbt.parse(gzip.decompress(data)) for data in files]
+
+
+def sponges():
+    tiles = [{"Id": "minecraft:chest", "Pos": nbt.IntArray([0, 0, 0])}]
+    made = making.sponge(NEW.values(), Entities=ENTITIES, BlockEntities=tiles, Offset=[1, 2, 3])
+    return [made, *written(".schem", 1, 2, 3)]
+
+
+def litematics():
+    new = making.region((0, 0, 0), (-3, 1, 1), NEW.values(), **CONTENTS)
+    old = making.region((0, 0, 0), (1, 3, 1), OLD_NAMES, **CONTENTS)
+    return [
+        making.litematic(new, making.region((1, 0, 0), (1, 1, -1), ["tnt"])),
+        making.litematic(old, version=4, data_version=0),
+        *written(".litematic", 5, 7),
+    ]
+
+
+def structures():
+    entities = [{"pos": [0.0] * 3, "blockPos": [0] * 3, "nbt": tags} for tags in ENTITIES]
+    new = making.structure((3, 1, 1), NEW, entities=entities)
+    old = making.structure((1, 3, 1), {(0, y, 0): n for y, n in enumerate(OLD_NAMES)}, 1343)
+    old["palettes"] = [old.pop("palette")] * 2
+    return [new, old, *written(".nbt", None)]
+
+
+def mcedits():
+    mapped = {"SchematicaMapping": {"mod:a": 85, "minecraft:bed": 26}, "WEOriginX": 1}
+    added = {"AddBlocks": nbt.ByteArray(b"\1\0\0\0\x10"), "BlockIDs": {"341": "mod:b"}}
+    return [making.mcedit(OLD, **CONTENTS, **mapped), making.mcedit(OLD, **added)]
+
+
+def region_file(chunk, method):
+    def pack(data):
+        record = bytes([method]) + making.COMPRESSORS[method](data)
+        record = struct.pack(">I", len(record)) + record
+        return (
+            struct.pack(">I", 2 << 8 | min(len(record) // 4096 + 1, 255)).ljust(8192, b"\0")
+            + record
+        )
+
+    return nbt_file(chunk, pack)
+
+
+def saves():
+    level = {"level.dat": nbt_file({"Data": LEVEL})}
+    blocks = [{"region/r.0.0.mca": region_file(c, 2 + n % 3)} for n, c in enumerate(CHUNKS)]
+    entities = {"entities/r.0.0.mca": region_file({"Entities": ENTITIES, "DataVersion": 3953}, 2)}
+    rules = nbt_file({"data": {"minecraft:tnt_explodes": True}})
+    tall = json_file({"type": {"min_y": -16, "height": 64}})
+    settings = {
+        "data/minecraft/game_rules.dat": rules,
+        "datapacks/tall/data/minecraft/dimension/overworld.json": tall,
+    }
+    return [
+        *blocks,
+        entities | blocks[2] | level,
+        level | blocks[3],
+        level | settings | blocks[4],
+        {"renamed.mca": region_file(CHUNKS[3], 2)},
+    ]
+
+
+def raw_nbt():
+    """As bytes, so that the damage is to lengths and types. Long arrays would soak it all up."""
+    roots = [*CHUNKS, *sponges()]
+    for index, root in enumerate(roots):
+        for path, value in places(root):
+            if isinstance(value, bytes):
+                roots[index] = replaced(roots[index], path, type(value)(value[:16]))
+    return [{"file": File(serialize(root), bytes)} for root in roots]
+
+
+def use_nbt(folder, out, rng):
+    data = (folder / "file").read_bytes()
+    picked = []
+    for parts in (chunks.BLOCKS, chunks.ENTITIES, chunks.OUTLINE):
+        with suppress(br.BlockrayError):
+            picked.append(chunks.pick(data, parts))
+            chunks.pick_if_finished(data, parts)
+    root = nbt.parse(data)
+    as_text(root, escapes=True).encode()
+    assert serialize(nbt.parse(serialize(root))) == serialize(root)
+
+
+def use_world(folder, out, rng):
+    path = next(
+        (path for path in folder.iterdir() if path.stem in ("file", "all", "renamed")), folder
+    )
+    world = br.open_world(path, mc=rng.choice([None] * 6 + ["1.8.9", "1.16.5", "26.3"]))
+    world.count()
+    for entity in world.entities:
+        entity.box(world.version)
+    corner = np.array(world.bounds[0] if world.bounds else (0, 0, 0))
+    br.cast(world, corner - 1.0, corner + 3.0, entities=True)
+    charge = br.Charge(tuple(corner + 0.5), 1)
+    rng.choice((br.odds, partial(br.explode, seed=1)))(world, charge)
+    if rng.random() < 0.2:
+        br.chain(world, entities=[*world.entities[:9], br.Entity("tnt", corner)], seed=1, ticks=6)
+    copy = out / f"copy{rng.choice(SUFFIXES)}"
+    world.save(copy, box=(corner, corner + 2) if world.source or rng.random() < 0.3 else None)
+    if copy.suffix != ".mcfunction":
+        try:
+            br.open_world(copy)
+        except br.BlockrayError as error:
+            raise AssertionError("it cannot read what it wrote") from error
+
+
+def _schematics(roots):
+    return Target(lambda: [{"file": nbt_file(root)} for root in roots()], use_world)
+
+
+TARGETS = {
+    "nbt": Target(raw_nbt, use_nbt),
+    "sponge": _schematics(sponges),
+    "litematic": _schematics(litematics),
+    "structure": _schematics(structures),
+    "mcedit": _schematics(mcedits),
+    "save": Target(saves, use_world, zips=True),
+}
