@@ -11,6 +11,7 @@ from blockray.view.framing import framed
 from blockray.view.picture import Panel
 from blockray.view.scene import Scene, overview_box
 from blockray.view.shading import render
+from blockray.view.sketch import with_labels_joined
 
 DOWNWARDS = br.Camera((4.5, 20, 4.5), pitch=90, size=(45, 45), span=9)
 
@@ -109,3 +110,11 @@ def test_a_save_is_framed_at_its_surface(outside_data):
 def test_a_roof_of_barriers_is_not_the_surface(outside_data):
     low, high = overview_box(br.open_world(outside_data / "worlds" / "derived-26.3-palettes"))
     assert low[1] <= -1 <= high[1] < 94
+
+
+def test_labels_that_would_overlap_are_joined():
+    camera = br.Camera((4.5, 20, 4.5), pitch=90, size=(450, 450), span=9)
+    markers = [((1, 1, 1), "1"), ((6, 1, 6), "2"), ((1.2, 1, 1.2), "3")]
+    drawn = with_labels_joined(markers, camera)
+    assert sorted(label for _, label in drawn if label) == ["1, 3", "2"]
+    assert {at for at, _ in drawn} == {at for at, _ in markers}

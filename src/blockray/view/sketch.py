@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from blockray.rays.camera import Camera
 from blockray.view.heat_map import PITCH, cut_open, heat_colours, heat_key, panel_of, surroundings
 from blockray.view.picture import WHITE, Key, page
 from blockray.view.scene import Scene
@@ -15,6 +16,7 @@ from blockray.world.world import World
 
 _FURTHEST_SHOWN = 64  # from the focus, on any axis
 _OPENING = 6
+_LABEL_ROOM = 30  # in pixels
 _PANEL_SIZE, _PLAN_PITCH = (860, 700), 55.0
 
 
@@ -53,6 +55,23 @@ def sketch_picture(sketch: Sketch) -> Image.Image:
         panel_of(floor, sketch.focus, _PANEL_SIZE, _PLAN_PITCH, f"Up to y = {level}"),
     ]
     for panel in panels:
-        for point, label in sketch.markers:
+        for point, label in with_labels_joined(sketch.markers, panel.camera):
             panel.marker(point, label=label)
     return page(panels, sketch.title, sketch.subtitle, sketch.legend)
+
+
+def with_labels_joined(
+    markers: Sequence[tuple[Point, str]], camera: Camera
+) -> list[tuple[Point, str]]:
+    """Where labels would cover each other, the highest marker takes them all, and is drawn last."""
+    labelled = [(at, label, camera.project([at])[0, :2]) for at, label in markers if label]
+    groups: dict[int, list[int]] = {}
+    for index in sorted(range(len(labelled)), key=lambda index: labelled[index][2][1]):
+        gaps = {top: np.abs(labelled[top][2] - labelled[index][2]).max() for top in groups}
+        near = (top for top, gap in gaps.items() if gap < _LABEL_ROOM)
+        groups.setdefault(next(near, index), []).append(index)
+    joined = [
+        (labelled[top][0], ", ".join(labelled[index][1] for index in sorted(group)))
+        for top, group in groups.items()
+    ]
+    return [(at, "") for at, _ in markers] + joined
