@@ -193,3 +193,20 @@ def test_a_batch_equals_single_shots():
                 assert tuple(batch.knockback[row, column]) == (
                     found.knockback if found else (0, 0, 0)
                 )
+
+
+@pytest.mark.parametrize(
+    ("armor", "before", "first"),
+    [
+        ("netherite", "1.15.2", "1.16"),
+        ("turtle_helmet", "1.12.2", "1.13"),
+        ("elytra", "1.8.9", "1.9"),
+        ("copper_boots", "1.21.8", "1.21.9"),
+    ],
+)
+def test_armour_from_a_later_release_is_warned_of(armor, before, first, recwarn):
+    player, charge = br.Entity("player", (3, 64, 0), armor=armor), br.Charge((0, 64, 0))
+    br.damage(br.World(first), charge, player)
+    assert not recwarn
+    with pytest.warns(br.BlockrayWarning, match=f"came in {first};"):
+        br.damage(br.World(before), charge, player)

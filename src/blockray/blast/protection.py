@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from blockray.game.armor import ArmorPiece, parse_armor
+from blockray.game.armor import ArmorPiece, parse_armor, warn_of_later_armor
 from blockray.game.entities import is_living
 from blockray.game.immunity import IMMOVABLE, natural_armor
 from blockray.game.rules.blast import BlastRules
@@ -28,6 +28,7 @@ def reductions(
     if not is_living(entity.name):
         return
     pieces = parse_armor(entity.armor)
+    warn_of_later_armor(pieces, version)
     if entity.name == "minecraft:player":
         damage = _by_difficulty(damage, difficulty, rules)
         yield f"difficulty {difficulty}", damage

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from blockray.errors import InputError, unknown_name
+from blockray.errors import InputError, unknown_name, warn
+from blockray.game.versions import Version, version
 
 _SLOTS = ("helmet", "chestplate", "leggings", "boots")
 # Points by slot, then the toughness of each piece.
@@ -22,6 +23,7 @@ _ITEMS = {
     for material, (points, toughness) in _MATERIALS.items()
     for slot, slot_points in zip(_SLOTS, points, strict=True)
 } | {"turtle_helmet": ("helmet", 2, 0), "elytra": ("chestplate", 0, 0)}
+_FIRST_RELEASES = {"elytra": "1.9", "turtle": "1.13", "netherite": "1.16", "copper": "1.21.9"}
 _MATERIAL_SPELLINGS = {"gold": "golden", "chain": "chainmail"}
 _ENCHANTMENTS = {
     "prot": "protection",
@@ -70,6 +72,15 @@ def parse_armor(armor: str | Iterable[str | ArmorPiece]) -> tuple[ArmorPiece, ..
         for text in filter(str.strip, str(entry).split(",")):
             worn.update((piece.slot, piece) for piece in _parse_pieces(text))
     return tuple(worn[slot] for slot in _SLOTS if slot in worn)
+
+
+def warn_of_later_armor(pieces: Iterable[ArmorPiece], release: Version) -> None:
+    for material in sorted({piece.item.partition("_")[0] for piece in pieces}):
+        if (first := _FIRST_RELEASES.get(material)) and release < version(first):
+            warn(
+                f"Minecraft {release} has no {material} armour, which came in {first}; "
+                "it is given the points that it has there"
+            )
 
 
 def _parse_pieces(text: str) -> list[ArmorPiece]:
