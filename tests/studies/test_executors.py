@@ -12,6 +12,7 @@ import pytest
 
 import blockray as br
 from blockray.studies.tasks import Runner, WorldPart, stop_if_abandoned
+from blockray.world.demo import demo_world
 from tests.studies.test_trials import pile
 
 
@@ -183,3 +184,18 @@ def test_running_tasks_are_told_to_stop():
     with pytest.raises(br.Interrupted):
         Runner(jobs=2).run([started.wait, endless], 2, interrupt, bool)
     assert ended.wait(30)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda world, **more: br.odds(world, br.Charge((12, 6, 11)), **more),
+        lambda world, **more: br.explode(world, br.Charge((12, 6, 11)), **more),
+        lambda world, **more: br.damage(world, br.Charge((12, 6, 11)), world.entities, **more),
+        lambda world, **more: br.chain(world, entities=[br.Entity("tnt", (12, 6, 11))], **more),
+        lambda world, **more: br.check(world, br.Charge((12, 6, 11)), **more),
+    ],
+)
+def test_progress_must_be_a_function(call):
+    with pytest.raises(br.BlockrayError, match="progress must be a function"):
+        call(demo_world(), progress=True)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from blockray.blast.charge import Charge
+from blockray.blast.progress import check_progress
 from blockray.blast.protection import push_strength, reductions
 from blockray.blast.setting import Setting
 from blockray.blast.targets import (
@@ -58,6 +59,7 @@ def damage(
 
     Nothing is drawn: in 1.8, where enchantments protect by a random amount, this is the worst.
     """
+    check_progress(progress)
     charges = list(charges) if isinstance(charges, Iterable) else [charges]
     entities = checked_entities(targets)
     if at is not None and len(entities) != 1:

@@ -14,6 +14,7 @@ from blockray.blast.charge import Charge
 from blockray.blast.drops import expected_drops, totals_by_name
 from blockray.blast.hooks import Hooks
 from blockray.blast.law import HIGHEST_ROLL, RAY_COUNT, game_steps
+from blockray.blast.progress import check_progress
 from blockray.blast.ray_phase import Cells, Draws, Ids
 from blockray.blast.result import Result
 from blockray.blast.setting import Setting
@@ -30,6 +31,7 @@ def odds(
     world: World, charge: Charge, *, hooks: Hooks | None = None, progress: Progress = None
 ) -> "Odds":
     """Each block's chance of breaking. Only the first three of `hooks` count."""
+    check_progress(progress)
     setting = Setting(world, charge, hooks)
     idle = setting.cancelled or not setting.breaks_blocks
     cells, ids, chance = _NOTHING if idle else ray_phase.chances(setting, progress)

@@ -16,6 +16,7 @@ from blockray.blast.hooks import Hooks
 from blockray.blast.impacts import Impact, blinding_chunks, impacts_on, own_entities, sight_lines
 from blockray.blast.lanes import DRAWN
 from blockray.blast.order import in_hash_order, shuffle
+from blockray.blast.progress import check_progress
 from blockray.blast.ray_phase import Cells, Draws, Ids
 from blockray.blast.result import Result
 from blockray.blast.setting import Setting
@@ -50,6 +51,7 @@ def explode(
     The draws come from `seed`, as `java.util.Random` takes it, or continue `rng`; with neither,
     from a new seed. `roll` fixes every ray's draw. `entities` stand in for the world's own.
     """
+    check_progress(progress)
     if rng is None:
         seed = (random_seed() if roll is None else 0) if seed is None else seed
         state = seeded_state(seed)

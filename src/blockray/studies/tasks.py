@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from blockray.blast.progress import check_progress
 from blockray.errors import InputError, Interrupted
 from blockray.game.java_random import seeded_state
 from blockray.rays.batch import usable_cores
@@ -37,6 +38,7 @@ class Runner:
             raise InputError(
                 f"executor must be a concurrent.futures.Executor, not {self.executor!r}"
             )
+        check_progress(self.progress)
         if self.jobs is not None:
             as_whole(self.jobs, "jobs", 1, MAX_JOBS)
 

@@ -15,6 +15,7 @@ from blockray.blast.chain.starts import (
     wave_of,
 )
 from blockray.blast.chain.state import Log
+from blockray.blast.progress import check_progress
 from blockray.blast.sphere import Progress
 from blockray.errors import InputError, warn
 from blockray.game import game_rules
@@ -125,6 +126,7 @@ class Setup:
         progress: Progress = None,
     ) -> Chain:
         """`progress` is told of the entities that have ended, and of all so far. It may raise."""
+        check_progress(progress)
         seed = random_seed() if seed is None else seed
         settings = {
             "random": seeded_state(seed),

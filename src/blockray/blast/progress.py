@@ -1,0 +1,10 @@
+"""The callback by which a long call tells how far it is."""
+
+from blockray.errors import InputError
+
+
+def check_progress(progress: object) -> None:
+    if progress is not None and not callable(progress):
+        raise InputError(
+            f"progress must be a function of (done, total), such as print, not {progress!r:.80}"
+        )
