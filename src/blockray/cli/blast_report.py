@@ -125,7 +125,7 @@ class Blast:
             if path.suffix.lower() == ".mcfunction":
                 save_changes(before, self.world, crater, path, force=force)
             else:
-                self.world.save(path, force=force, box=crater if before.source else before.bounds)
+                self.world.save(path, force=force, box=before.bounds or crater)
         finally:
             self.world.restore(before)
 

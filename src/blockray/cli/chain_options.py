@@ -52,6 +52,9 @@ class StartOptions:
     ] = True
     ticks: Annotated[int | None, _start("N", "Stop after this many ticks.")] = None
 
+    def positions(self) -> list[str]:
+        return [*(self.ignite or ()), *(self.ignite_later or ()), *(self.tnt or ())]
+
     def setup(self, world: "World") -> "Setup":
         from blockray.blast.chain.run import Setup
         from blockray.blast.chain.starts import MAX_ENTITIES, own_entities, too_many

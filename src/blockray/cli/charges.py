@@ -66,6 +66,9 @@ class ChargeOptions:
             raise InputError("say what explodes, such as --tnt X Y Z or --at X Y Z --power 6")
         return found
 
+    def positions(self) -> list[str]:
+        return [typed for _, _, typed in self.placements()]
+
     def charge(self) -> "Charge":
         """The one charge that was given."""
         (source, option, typed), *others = self.placements()

@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from rich.table import Table
 from rich.text import Text
 
@@ -17,8 +18,10 @@ from blockray.blast.impacts import Impact
 from blockray.blast.setting import Setting
 from blockray.cli import output
 from blockray.game.sources import SOURCES
+from blockray.game.states import FULL_CUBE
 from blockray.view.figures import counted
-from blockray.world.coordinates import ChunkPosition, box_around
+from blockray.world.coordinates import ChunkPosition, box_around, cell_of
+from blockray.world.palette import is_block
 from blockray.world.world import World
 
 Document = dict[str, Any]
@@ -136,6 +139,23 @@ def warn_of_unknown_chunks(chunks: Sequence[ChunkPosition]) -> None:
             + (f" and {more:,} more" if more > 0 else "")
             + ". Nothing is known of them, and rays stop there"
         )
+
+
+def warn_if_buried(world: World, charge: Charge) -> None:
+    """The usual slip is to give the block that a source stands on, as F3 names it."""
+    if charge.source is None or charge.feet is None or SOURCES[charge.source].centre == "cell":
+        return
+    x, y, z = cell = cell_of(charge.centre_in(world.version))
+    state = world[cell]
+    if state.name == "minecraft:tnt":
+        remedy = "it stays there and gives cover, unless you light it with `chain --ignite`"
+    elif is_block(state) and np.array_equal(state.collision, FULL_CUBE):
+        remedy = f"a position is its feet, so give y = {y + 1} for the top of that block"
+    else:
+        return
+    if world.bounds or world.source:  # in a solid world, there is nowhere else
+        source = source_name(charge.source)
+        output.warning(f"the {source} is inside the {short(state.name)} at {x} {y} {z}; {remedy}")
 
 
 def changes(first: Mapping[str, Any], second: Mapping[str, Any]) -> Document:

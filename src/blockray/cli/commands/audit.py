@@ -7,14 +7,15 @@ import typer
 from blockray.cli import output
 from blockray.cli.charges import RuleOptions
 from blockray.cli.execution import ExecutionOptions, finish
-from blockray.cli.options import Json, WorldOptions, parse_box
+from blockray.cli.options import Json, parse_box
 from blockray.cli.pictures import PictureOptions
+from blockray.cli.scenes import SceneOptions
 
 _PATCH = "Patch"
 
 
 def command(
-    world_options: WorldOptions,
+    world_options: SceneOptions,
     rules: RuleOptions,
     execution: ExecutionOptions,
     pictures: PictureOptions,

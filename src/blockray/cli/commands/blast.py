@@ -5,13 +5,14 @@ import typer
 
 from blockray import files
 from blockray.cli.charges import ChargeOptions, RuleOptions
-from blockray.cli.options import ComparedWorldOptions, Force, Json, Png
+from blockray.cli.options import Force, Json, Png
+from blockray.cli.scenes import ComparedSceneOptions
 from blockray.cli.viewing import ViewOptions, present_blast
 from blockray.errors import InputError
 
 
 def command(
-    worlds: ComparedWorldOptions,
+    worlds: ComparedSceneOptions,
     rules: RuleOptions,
     charges: ChargeOptions,
     page: ViewOptions,
@@ -47,18 +48,18 @@ def command(
     page.check(force=force)
     charge = charges.charge()
 
-    from blockray.cli import blast_report
+    from blockray.cli import blast_report, reports
 
-    blasts = [
-        blast_report.Blast.run(rules.set_on(w), charge, seed, roll) for w in worlds.open_each()
-    ]
+    opened = worlds.open_each(charges.positions())
+    reports.warn_if_buried(opened[0], charge)
+    blasts = [blast_report.Blast.run(rules.set_on(w), charge, seed, roll) for w in opened]
     if worlds.compares:
         from blockray.cli.comparison import show_comparison
 
         show_comparison(blasts, json=json)
     else:
         blast_report.show(blasts[0], out=out, png=png, force=force, json=json)
-        present_blast(page, blasts[0], worlds.path, force=force)
+        present_blast(page, blasts[0], worlds.title, force=force)
 
 
 def _check_output(out: Path, *, one_outcome: bool, force: bool) -> None:

@@ -9,8 +9,9 @@ from blockray.cli import output
 from blockray.cli.chain_options import StartOptions
 from blockray.cli.charges import RuleOptions
 from blockray.cli.execution import ExecutionOptions, finish
-from blockray.cli.options import Json, WorldOptions
+from blockray.cli.options import Json
 from blockray.cli.pictures import PictureOptions
+from blockray.cli.scenes import SceneOptions
 from blockray.cli.viewing import present, title_of
 from blockray.errors import InputError
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def command(
-    source: WorldOptions,
+    source: SceneOptions,
     starts: StartOptions,
     rules: RuleOptions,
     execution: ExecutionOptions,
@@ -73,7 +74,7 @@ def command(
     for file, suffixes in ((csv, (".csv",)), (out, SUFFIXES)):
         if file is not None:
             files.check_writable(file, force=force, suffixes=suffixes)
-    setup = starts.setup(rules.set_on(source.open()))
+    setup = starts.setup(rules.set_on(source.open(starts.positions())))
     if trials is not None:
         _run_trials(setup, trials, seed or 0, execution, pictures, csv, json=json)
         return
@@ -92,7 +93,7 @@ def command(
         output.print_parts(chain_report.text(run, pushes=pushes))
     for file in filter(None, (csv, out)):
         output.note(f"Wrote {file}")
-    _show(run, title_of(source.path), pictures)
+    _show(run, title_of(source.title), pictures)
 
 
 def _show(run: "Chain", name: str, pictures: PictureOptions) -> None:

@@ -7,8 +7,9 @@ import typer
 from blockray.cli import output
 from blockray.cli.charges import ChargeOptions, RuleOptions
 from blockray.cli.execution import ExecutionOptions, finish
-from blockray.cli.options import Json, WorldOptions, parse_point
+from blockray.cli.options import Json, parse_point
 from blockray.cli.pictures import PictureOptions
+from blockray.cli.scenes import SceneOptions
 from blockray.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ _SECONDS = {"t": 0.05, "gt": 0.05, "": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
 
 
 def command(
-    world_options: WorldOptions,
+    world_options: SceneOptions,
     rules: RuleOptions,
     charges: ChargeOptions,
     execution: ExecutionOptions,
@@ -47,10 +48,13 @@ def command(
     seconds = None if every is None else _seconds(every)
     sweeps = [_sweep(charges, *placement, spacing) for placement in charges.placements()]
 
-    from blockray.cli import check_report
+    from blockray.cli import check_report, reports
     from blockray.studies.check import check
 
-    world = rules.set_on(world_options.open())
+    world = rules.set_on(world_options.open(charges.positions()))
+    for sweep in sweeps:
+        if not moving:  # else it may well sit in one of those
+            reports.warn_if_buried(world, sweep.charge)
     study = partial(check, world, sweeps, feed=feed, moving=moving, every=seconds)
     result = execution.run("Checking", study)
     document = check_report.document(world, sweeps, result)

@@ -6,8 +6,9 @@ import typer
 
 from blockray import files
 from blockray.cli.charges import ChargeOptions, RuleOptions
-from blockray.cli.options import ComparedWorldOptions, Json, parse_point
+from blockray.cli.options import Json, parse_point
 from blockray.cli.pictures import PictureOptions
+from blockray.cli.scenes import ComparedSceneOptions
 from blockray.errors import InputError
 
 if TYPE_CHECKING:
@@ -69,7 +70,7 @@ class TargetOptions:
 
 
 def command(
-    worlds: ComparedWorldOptions,
+    worlds: ComparedSceneOptions,
     rules: RuleOptions,
     charges: ChargeOptions,
     targets: TargetOptions,
@@ -92,13 +93,13 @@ def command(
         raise InputError("--map is for one version; give --mc once")
     charge = charges.charge()
 
-    from blockray.cli import damage_report
+    from blockray.cli import damage_report, reports
 
+    opened = [*map(rules.set_on, worlds.open_each(charges.positions()))]
+    reports.warn_if_buried(opened[0], charge)
     if everywhere:
-        target, world = targets.wanderer(), rules.set_on(worlds.open_each()[0])
+        target, world = targets.wanderer(), opened[0]
         damage_report.show_map(world, charge, target, out=out, pictures=pictures, json=json)
     else:
         entities = targets.entities()
-        damage_report.show_steps(
-            [*map(rules.set_on, worlds.open_each())], charge, entities, json=json
-        )
+        damage_report.show_steps(opened, charge, entities, json=json)

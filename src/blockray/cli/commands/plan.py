@@ -7,13 +7,14 @@ import typer
 from blockray.cli import output
 from blockray.cli.charges import RuleOptions
 from blockray.cli.execution import ExecutionOptions, finish
-from blockray.cli.options import Json, WorldOptions, parse_cell
+from blockray.cli.options import Json, parse_cell
 from blockray.cli.pictures import PictureOptions
+from blockray.cli.scenes import SceneOptions
 from blockray.errors import InputError
 
 
 def command(
-    world_options: WorldOptions,
+    world_options: SceneOptions,
     rules: RuleOptions,
     execution: ExecutionOptions,
     pictures: PictureOptions,
@@ -36,13 +37,13 @@ def command(
     seed: Annotated[int, typer.Option(metavar="N", help="Where the runs' seeds come from.")] = 0,
     json: Json = False,
 ) -> None:
-    """What spacing of charges reveals most, for a tunnel or a grid in real terrain?"""
+    """What spacing of charges reveals most, for a tunnel or a grid in any terrain?"""
     from blockray.cli import plan_report
     from blockray.studies.plan import plan
 
     pictures.check_paths()
     ends, spacings = (parse_cell(start, "--from"), parse_cell(end, "--to")), _spacings(spacing)
-    world = rules.set_on(world_options.open())
+    world = rules.set_on(world_options.open([start, end]))
     study = partial(
         plan,
         world,
