@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 import blockray as br
+from blockray.blast.attribution import rule_effects
 from blockray.view.figures import amount, percent
 from blockray.world.demo import DEMO_TNT, demo_world
 
@@ -230,3 +231,39 @@ def test_names_outside_the_locale(tmp_path):
 def test_a_chance_never_prints_as_more_sure_than_it_is(chance, text):
     assert percent(chance) == text
     assert (float(amount(chance)) == 0) == (chance == 0)
+
+
+def test_a_comparison_names_the_rules_responsible(cli, base):
+    def causes(*versions):
+        run = cli("blast", base, *TNT, "--mc", versions[0], "--mc", versions[1], "--json")
+        differences = json.loads(run.out)["differences"]
+        return differences, {each["rule"]: each["changes"] for each in differences["causes"]}
+
+    differences, found = causes("1.20.2", "1.21.4")
+    old, new = differences["entities"][0]["damage"]
+    assert found == {"damage_is_truncated": [{"figure": "damage", "by": new - old}]}
+    assert len(differences["rules"]) > 3
+    differences, found = causes("1.13.2", "1.14")
+    old, new = differences["drops"]
+    assert found["tnt_drops_decay"][0] == {"figure": "drops", "by": pytest.approx(new - old, 0.05)}
+    assert causes("1.8", "1.8.1")[1]["tnt_centre_height"][0]["by"] == pytest.approx(0.49 - 0.06125)
+
+
+def test_rays_that_leave_the_world_are_a_cause():
+    worlds = [br.World(mc, height=(0, 255)) for mc in ("1.16.5", "1.17")]
+    for world in worlds:
+        world.fill((-3, 255, -3), (3, 255, 3), "dirt")
+    charge = br.Charge((0.5, 257, 0.5))
+    lost = br.odds(worlds[0], charge).chance.sum()
+    assert rule_effects(*worlds, charge, [], ["blocks"]) == {
+        "rays_end_outside_world": {"blocks": lost}
+    }
+
+
+@pytest.mark.parametrize("command", ["blast", "damage"])
+def test_the_exit_code_tells_whether_versions_differ(cli, base, command):
+    def status(*options):
+        return cli(command, base, *TNT, "--mc", "1.20.2", *options).status
+
+    assert status("--mc", "1.20.3") == status("--mc", "1.20.1", "--exit-code") == 0
+    assert (status("--mc", "1.20.3", "--exit-code"), status("--exit-code")) == (1, 2)

@@ -1,13 +1,19 @@
 """What differs when one explosion is run in two game versions."""
 
+import math
+from dataclasses import asdict
+
 import numpy as np
 from rich.console import RenderableType
 from rich.text import Text
 
+from blockray.blast.attribution import rule_effects
+from blockray.blast.charge import Charge
 from blockray.cli import output, reports
 from blockray.cli.blast_report import Blast
 from blockray.cli.reports import MOST_ROWS, Document, position, short, table
-from blockray.view.figures import percent
+from blockray.view.figures import amount, percent
+from blockray.world.entity import Entity
 from blockray.world.world import World
 
 _SAME_CHANCE = 1e-5  # the accuracy of odds
@@ -27,7 +33,7 @@ def entity_changes(first: list[Document], second: list[Document]) -> list[Docume
 
 
 def block_changes(first: Blast, second: Blast) -> Document:
-    """The cells whose chance differs, most changed first, and the resistances that differ."""
+    """The cells whose chance differs, most changed first, and other differences."""
     cells, which = np.unique(np.vstack([first.cells, second.cells]), axis=0, return_inverse=True)
     chances = np.zeros((len(cells), 2))
     chances[which[: len(first.cells)], 0] = first.chances
@@ -37,7 +43,9 @@ def block_changes(first: Blast, second: Blast) -> Document:
     changed = np.flatnonzero(differs)[np.argsort(-gap[differs], kind="stable")]
     ids = np.stack([blast.world.ids_at(cells) for blast in (first, second)], axis=1)
     old, new = first.world.palette.states, second.world.palette.states
+    drops = [sum(blast.result.drops.values()) for blast in (first, second)]
     return {
+        "drops": None if math.isclose(*drops, rel_tol=_SAME_CHANCE) else drops,
         "cells": [
             {"cell": cells[i].tolist(), "block": new[ids[i, 1]].name, "chance": chances[i].tolist()}
             for i in changed
@@ -57,6 +65,9 @@ def comparison_text(document: Document) -> list[RenderableType]:
     parts: list[RenderableType] = [Text("\n").join(map(reports.heading, results))]
     if "cells" in differences:
         parts.append(_cell_table(differences["cells"], numbers))
+        if differences["drops"]:
+            old, new = map(amount, differences["drops"])
+            parts.append(f"Items dropped: {old} in {versions[0]}, and {new} in {versions[1]}.")
         if differences["resistances"]:
             made = table("resistance", *numbers)
             for name, values in differences["resistances"].items():
@@ -70,9 +81,30 @@ def comparison_text(document: Document) -> list[RenderableType]:
                 made.add_row(name, key, *_told_apart(entry[key]))
                 name = ""
     parts.append(made if made.rows else "No entity's damage or push differs.")
-    if differences["rules"]:
-        parts.append(reports.rule_table(differences["rules"], versions))
+    return parts + _rule_text(differences["rules"], differences["causes"], versions)
+
+
+def _rule_text(
+    rules: Document, causes: list[Document], versions: list[str]
+) -> list[RenderableType]:
+    parts: list[RenderableType] = []
+    made = table("rule responsible", *versions, "alone, it changes")
+    for cause in causes:
+        effects = "\n".join(f"{each['figure']} by {each['by']:.3g}" for each in cause["changes"])
+        made.add_row(_spoken(cause["rule"]), *map(_spoken, rules[cause["rule"]]), effects)
+    if causes:
+        parts.append(made)
+    named = {cause["rule"] for cause in causes}
+    if others := [_spoken(rule) for rule in rules if rule not in named]:
+        listed = "; ".join(others)
+        parts.append(Text(f"Rules that differ, but alone change none of this: {listed}.", "dim"))
     return parts
+
+
+def _spoken(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:g}" if isinstance(value, float) else str(value).replace("_", " ")
 
 
 def _cell_table(cells: list[Document], numbers: list[str]) -> RenderableType:
@@ -81,7 +113,7 @@ def _cell_table(cells: list[Document], numbers: list[str]) -> RenderableType:
     made = table(f"{len(cells):,} cells differ", "block", *numbers)
     for entry in cells[:MOST_ROWS]:
         made.add_row(position(entry["cell"]), short(entry["block"]), *map(percent, entry["chance"]))
-    return made
+    return reports.with_rest(made, len(cells))
 
 
 def _told_apart(values: list[object]) -> list[str]:
@@ -96,22 +128,41 @@ def _told_apart(values: list[object]) -> list[str]:
     return shown
 
 
-def show_comparison(blasts: list[Blast], *, json: bool) -> None:
+def show_comparison(blasts: list[Blast], *, json: bool) -> bool:
     first, second = blasts
     results = [blast.document() for blast in blasts]
     reports.warn_of_unknown_chunks(results[1]["unknown_chunks"])
-    show_differences(results, first.world, second.world, block_changes(first, second), json=json)
+    worlds, blocks = [first.world, second.world], block_changes(first, second)
+    return show_differences(results, worlds, first.result.charge, None, blocks, json=json)
 
 
 def show_differences(
-    results: list[Document], first: World, second: World, blocks: Document, *, json: bool
-) -> None:
+    results: list[Document],
+    worlds: list[World],
+    charge: Charge,
+    entities: list[Entity] | None,
+    blocks: Document,
+    *,
+    json: bool,
+) -> bool:
+    """Whether any block, drop or entity differs."""
+    first, second = worlds
+    changed = entity_changes(results[0]["entities"], results[1]["entities"])
+    also = [name for name, key in (("blocks", "cells"), ("drops", "drops")) if blocks.get(key)]
+    effects = rule_effects(first, second, charge, entities, also)
     differences = blocks | {
-        "entities": entity_changes(results[0]["entities"], results[1]["entities"]),
-        "rules": reports.rule_changes(first, second),
+        "entities": changed,
+        "rules": _changes(asdict(first.rules.blast), asdict(second.rules.blast)),
+        "causes": [
+            {"rule": rule, "changes": [{"figure": key, "by": gap} for key, gap in gaps.items()]}
+            for rule, gaps in effects.items()
+        ],
     }
-    document = {"results": results, "differences": differences}
-    if json:
-        output.print_json(document)
-    else:
-        output.print_parts(comparison_text(document))
+    output.print_result(
+        {"results": results, "differences": differences}, comparison_text, json=json
+    )
+    return bool(also or changed)
+
+
+def _changes(first: Document, second: Document) -> Document:
+    return {key: [first[key], second[key]] for key in first if first[key] != second[key]}

@@ -34,25 +34,26 @@ _PLAYER_HEALTH = 20
 
 def show_steps(
     worlds: list[World], charge: Charge, entities: list[Entity] | None, *, json: bool
-) -> None:
+) -> bool:
+    """Whether two versions differ."""
     results = [_steps_document(world, charge, entities) for world in worlds]
     reports.warn_of_unknown_chunks(results[-1]["unknown_chunks"])
     if len(worlds) == 2:
         from blockray.cli.comparison import show_differences
 
-        show_differences(results, worlds[0], worlds[1], {}, json=json)
-        return
-    (document,) = results
-    if json:
-        output.print_json(document)
-        return
+        exploded = reports.with_exploder(worlds[0], charge) if entities is None else charge
+        return show_differences(results, worlds, exploded, entities, {}, json=json)
+    output.print_result(results[0], _document_text, json=json)
+    return False
+
+
+def _document_text(document: Document) -> list[RenderableType]:
     parts: list[RenderableType] = [
         reports.heading(document),
         *map(_steps_text, document["entities"]),
     ]
     if document["cancelled"]:
-        output.print_parts([parts[0], f"It does not explode: {document['harmless_because']}."])
-        return
+        return [parts[0], f"It does not explode: {document['harmless_because']}."]
     for entry in document["skipped"]:
         why = "out of range" if entry["out_of_range"] else "left out of this explosion"
         parts.append(
@@ -60,7 +61,7 @@ def show_steps(
         )
     if len(parts) == 1:
         parts.append("None of the file's entities is in range. Add --target player@X,Y,Z or --map.")
-    output.print_parts(parts)
+    return parts
 
 
 def _steps_document(world: World, charge: Charge, entities: list[Entity] | None) -> Document:

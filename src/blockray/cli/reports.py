@@ -2,8 +2,8 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -156,31 +156,3 @@ def warn_if_buried(world: World, charge: Charge) -> None:
     if world.bounds or world.source:  # in a solid world, there is nowhere else
         source = source_name(charge.source)
         output.warning(f"the {source} is inside the {short(state.name)} at {x} {y} {z}; {remedy}")
-
-
-def changes(first: Mapping[str, Any], second: Mapping[str, Any]) -> Document:
-    """Each key whose value differs, with both values."""
-    return {
-        key: [first.get(key), second.get(key)]
-        for key in {**first, **second}
-        if first.get(key) != second.get(key)
-    }
-
-
-def rule_changes(first: World, second: World) -> Document:
-    return changes(asdict(first.rules.blast), asdict(second.rules.blast))
-
-
-def rule_table(rules: Document, versions: Sequence[str]) -> Table:
-    made = table("rule that differs", *versions)
-    for name, values in rules.items():
-        shown = (
-            ("yes" if v else "no")
-            if isinstance(v, bool)
-            else f"{v:g}"
-            if isinstance(v, float)
-            else str(v)
-            for v in values
-        )
-        made.add_row(name.replace("_", " "), *shown)
-    return made

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from blockray.cli import options
+from blockray.cli.execution import EXIT_FAULT_FOUND
 from blockray.errors import InputError
 
 if TYPE_CHECKING:
@@ -82,6 +83,20 @@ class ComparedSceneOptions(SceneOptions):
         list[str] | None,
         _versions("Override the file's game version. Give it twice to see what differs."),
     ] = None
+    exit_code: Annotated[
+        bool,
+        typer.Option(
+            "--exit-code", help="Exit with 1 if the two versions differ.", rich_help_panel="World"
+        ),
+    ] = False
+
+    def __post_init__(self) -> None:
+        if self.exit_code and not self.compares:
+            raise InputError("--exit-code tells whether two versions differ; give --mc twice")
+
+    def finish(self, *, differs: bool) -> None:
+        if differs and self.exit_code:
+            raise typer.Exit(EXIT_FAULT_FOUND)
 
 
 def _dimension_named(positions: Iterable[str | None]) -> str | None:

@@ -56,7 +56,7 @@ def command(
     if worlds.compares:
         from blockray.cli.comparison import show_comparison
 
-        show_comparison(blasts, json=json)
+        worlds.finish(differs=show_comparison(blasts, json=json))
     else:
         blast_report.show(blasts[0], out=out, png=png, force=force, json=json)
         present_blast(page, blasts[0], worlds.title, force=force)

@@ -102,4 +102,4 @@ def command(
         damage_report.show_map(world, charge, target, out=out, pictures=pictures, json=json)
     else:
         entities = targets.entities()
-        damage_report.show_steps(opened, charge, entities, json=json)
+        worlds.finish(differs=damage_report.show_steps(opened, charge, entities, json=json))

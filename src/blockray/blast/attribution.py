@@ -1,0 +1,66 @@
+"""Which of the rules that differ between two versions change one explosion, and by how much."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import fields, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.blast.charge import Charge
+from blockray.blast.impacts import impacts_on, own_entities
+from blockray.blast.odds import odds
+from blockray.blast.setting import Setting
+from blockray.world.entity import Entity
+from blockray.world.world import World
+
+# No other rule moves a ray, and a sphere's rays take too long to run for each.
+_RAY_RULE, _CENTRE_RULE = "rays_end_outside_world", "tnt_centre_height"
+
+
+def rule_effects(
+    first: World,
+    second: World,
+    charge: Charge,
+    entities: Sequence[Entity] | None,
+    also: Collection[str],
+) -> dict[str, dict[str, float]]:
+    """By rule, the most that it alone changes each figure, given to either version from the other.
+
+    The figures are the centre and the entities', and `also` the mean of "blocks" lost or "drops".
+    Rules that change nothing are left out, and the rest come greatest first.
+    """
+    effects: dict[str, dict[str, float]] = {}
+    for world, other in ((first, second), (second, first)):
+        setting = Setting(world, charge)
+        targets = own_entities(setting) if entities is None else entities
+        before = _figures(setting, targets)
+        for rule in (field.name for field in fields(world.rules.blast)):
+            value = getattr(other.rules.blast, rule)
+            if value == getattr(world.rules.blast, rule):
+                continue
+            swapped = world.copy()
+            swapped.rules = replace(world.rules, blast=replace(world.rules.blast, **{rule: value}))
+            changed = Setting(swapped, charge)
+            after = _figures(changed, targets)
+            gaps = {key: np.abs(after[key] - before[key]).max(initial=0) for key in before}
+            if rule == _CENTRE_RULE:  # a charge reads this one from the version itself
+                gaps["centre"] = abs(setting.centre[1] - charge.centre_in(other.version)[1])
+            if rule == _RAY_RULE and "blocks" in also:
+                losses = (odds(each, charge).chance.sum() for each in (world, swapped))
+                gaps["blocks"] = abs(np.subtract(*losses))
+            if changed.drops_decay != setting.drops_decay and "drops" in also:
+                drops = (sum(odds(each, charge).drops.values()) for each in (world, swapped))
+                gaps["drops"] = abs(np.subtract(*drops))
+            for key, gap in gaps.items():
+                if gap > effects.get(rule, {}).get(key, 0):
+                    effects.setdefault(rule, {})[key] = float(gap)
+    return dict(sorted(effects.items(), key=lambda entry: -max(entry[1].values())))
+
+
+def _figures(setting: Setting, entities: Sequence[Entity]) -> dict[str, NDArray[np.float64]]:
+    rows = [
+        (impact.exposure, impact.damage, *impact.knockback) if impact else (0,) * 5
+        for impact in impacts_on(setting, entities)
+    ]
+    table = np.array(rows, np.float64).reshape(-1, 5)
+    return {"exposure": table[:, 0], "damage": table[:, 1], "knockback": table[:, 2:]}
