@@ -267,3 +267,47 @@ def test_the_exit_code_tells_whether_versions_differ(cli, base, command):
 
     assert status("--mc", "1.20.3") == status("--mc", "1.20.1", "--exit-code") == 0
     assert (status("--mc", "1.20.3", "--exit-code"), status("--exit-code")) == (1, 2)
+
+
+def test_safe_blocks_are_counted_and_the_depth_is_given(cli, base, odds):
+    document = json.loads(cli("blast", base, *TNT, "--json").out)
+    assert document["safe"] == sum(demo_world().count().values()) - len(odds)
+    solid = "--surround", "obsidian", "--at", 0.5, 0.5, 0.5, "--power", 100, "--json"
+    assert json.loads(cli("blast", *solid).out)["furthest"] == {"certain": None, "possible": None}
+    # In stone a sample costs 1.89 and a step 0.225, so 130 buys 61 samples, and 70 buys 33.
+    furthest = json.loads(cli("blast", "--surround", "stone", *solid[2:]).out)["furthest"]
+    assert furthest == pytest.approx({"certain": 32 * 0.3, "possible": 60 * 0.3}, abs=0.87)
+
+
+def bunker(roof):
+    world = br.World("1.21.4")
+    world.fill((0, 0, 0), (10, 3 + roof, 10), "dirt")
+    world.fill((3, 1, 3), (7, 3, 7), "air")
+    return world
+
+
+def test_a_rooms_breach_chance_is_that_of_seeded_shots():
+    world, charge, room = bunker(3), br.Charge((5.5, 8.9, 5.5)), ((3, 1, 3), (7, 3, 7))
+    breach = br.odds(world, charge).breach(room)
+    holed = [
+        br.explode(world, charge, seed=n * 7919).destroyed[:, 1].min() <= 4 for n in range(600)
+    ]
+    assert 0.1 < breach.chance < 0.95
+    assert breach.chance == pytest.approx(np.mean(holed), abs=0.06)
+
+
+@pytest.mark.parametrize(
+    ("roof", "charge", "status", "words"),
+    [
+        (1, [], 1, "breached on 100% of shots"),
+        (5, [], 0, "holds for every roll, with 2 blocks to spare"),
+        (6, ["--sphere", 9], 1, "breached on at least"),
+    ],
+)
+def test_a_room_is_judged(cli, tmp_path, roof, charge, status, words):
+    bunker(roof).save(tmp_path / "bunker.schem")
+    command = "blast", tmp_path / "bunker.schem", "--at", 5.5, 4.8 + roof, 5.5, *charge
+    run = cli(*command, "--room", 3, 1, 3, 7, 3, 7)
+    assert (run.status, words in run.out) == (status, True), run.out
+    assert "outside the build" in cli(*command, "--room", 3, 61, 3, 7, 63, 7).err
+    assert "every roll" in cli(*command, "--room", 3, 1, 3, 7, 3, 7, "--seed", 1).err

@@ -46,11 +46,11 @@ def rule_effects(
             if rule == _CENTRE_RULE:  # a charge reads this one from the version itself
                 gaps["centre"] = abs(setting.centre[1] - charge.centre_in(other.version)[1])
             if rule == _RAY_RULE and "blocks" in also:
-                losses = (odds(each, charge).chance.sum() for each in (world, swapped))
-                gaps["blocks"] = abs(np.subtract(*losses))
+                old, new = (odds(each, charge).chance.sum() for each in (world, swapped))
+                gaps["blocks"] = abs(new - old)
             if changed.drops_decay != setting.drops_decay and "drops" in also:
-                drops = (sum(odds(each, charge).drops.values()) for each in (world, swapped))
-                gaps["drops"] = abs(np.subtract(*drops))
+                old, new = (sum(odds(each, charge).drops.values()) for each in (world, swapped))
+                gaps["drops"] = abs(new - old)
             for key, gap in gaps.items():
                 if gap > effects.get(rule, {}).get(key, 0):
                     effects.setdefault(rule, {})[key] = float(gap)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from blockray.blast import ray_phase
+from blockray.blast.breach import Breach, steps_from
 from blockray.blast.charge import Charge
 from blockray.blast.drops import expected_drops, totals_by_name
 from blockray.blast.hooks import Hooks
@@ -21,7 +22,7 @@ from blockray.blast.setting import Setting
 from blockray.blast.sphere import Progress
 from blockray.errors import InputError
 from blockray.game.states import BlockState
-from blockray.world.coordinates import ChunkPosition, as_cell, as_cells
+from blockray.world.coordinates import ChunkPosition, as_cell, as_cells, as_corners
 from blockray.world.world import World
 
 _NOTHING = np.empty((0, 3), np.int64), np.empty(0, np.uint16), np.empty(0)
@@ -107,6 +108,15 @@ class Odds(Result):
         by_ray = np.zeros(RAY_COUNT)
         np.maximum.at(by_ray, found[on_way, 4], shares[on_way])
         return min(-math.expm1(np.log1p(-by_ray).sum()), math.nextafter(1, 0))
+
+    def breach(self, room: tuple[Iterable[int], Iterable[int]]) -> Breach:
+        """Whether a block breaks in a box, or in the walls, floor and ceiling that line it."""
+        steps = steps_from(as_corners(room), self.cells)
+        cells, likeliest = self.cells[steps <= 1], float(self.chance[steps <= 1].max(initial=0))
+        margin = int(steps.min()) - 1 if len(self) and not len(cells) else None
+        if self.charge.radius is not None:
+            return Breach(cells, likeliest, likeliest in (0, 1), margin)
+        return Breach(cells, self.chance_of_any(cells), True, margin)
 
     def _shares_by_ray(self) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
         if self.charge.radius is not None:

@@ -16,9 +16,9 @@ from blockray.blast.setting import Setting
 from blockray.blast.shot import Shot, explode
 from blockray.cli import output, reports
 from blockray.cli.reports import MOST_ROWS, Document, position, short, table
-from blockray.view.figures import LIKELY, amount, percent
+from blockray.view.figures import LIKELY, amount, counted, percent
 from blockray.view.terminal import blast_slices
-from blockray.world.coordinates import overlap
+from blockray.world.coordinates import Box, overlap
 from blockray.world.world import World
 
 MOST_JSON_CELLS = 200_000
@@ -33,6 +33,7 @@ class Blast:
     result: Odds | Shot
     setting: Setting
     roll: float | None
+    room: Box | None = None
 
     @classmethod
     def run(cls, world: World, charge: Charge, seed: int | None, roll: float | None) -> "Blast":
@@ -64,7 +65,10 @@ class Blast:
                 "certain": int(np.sum(chances == 1)),
                 "likely": int(np.sum((chances >= LIKELY) & (chances < 1))),
                 "possible": int(np.sum(chances < LIKELY)),
+                "safe": self._safe_count(),
                 "expected": float(chances.sum()),
+                "furthest": self._furthest(),
+                "breach": self._breach_document(result),
             }
         else:
             impacts = result.impacts
@@ -85,6 +89,27 @@ class Blast:
             ),
         }
 
+    def _safe_count(self) -> int | None:
+        """Of a schematic's own blocks."""
+        if self.world.bounds is None:
+            return None
+        low, high = self.world.bounds
+        at_risk = ((self.cells >= low) & (self.cells <= high)).all(axis=1).sum()
+        return sum(self.setting.world.count().values()) - int(at_risk)
+
+    def _furthest(self) -> Document:
+        """From the centre to the middle of a block that must break, and of one that can."""
+        distances = np.linalg.norm(self.cells + 0.5 - self.result.centre, axis=1)
+        kinds = {"certain": distances[self.chances == 1], "possible": distances}
+        return {kind: float(own.max()) if len(own) else None for kind, own in kinds.items()}
+
+    def _breach_document(self, result: Odds) -> Document | None:
+        if self.room is None:
+            return None
+        breach = result.breach(self.room)
+        listed = {"room": self.room, "cells": breach.cells.tolist()}
+        return listed | {"chance": breach.chance, "exact": breach.exact, "margin": breach.margin}
+
     def cell_documents(self) -> list[Document] | None:
         if len(self.cells) > MOST_JSON_CELLS:
             output.warning(f"over {MOST_JSON_CELLS:,} cells are left out of JSON; use -o FILE.csv")
@@ -94,8 +119,10 @@ class Blast:
 
     def text(self, document: Document) -> list[RenderableType]:
         parts: list[RenderableType] = [
-            Text("\n").join([reports.heading(document), _summary(document)])
+            Text("\n").join([reports.heading(document), _summary(document), *_extent(document)])
         ]
+        if document.get("breach"):
+            parts.append(_breach_text(document["breach"], known=not document["unknown_chunks"]))
         if len(self.cells):
             parts.append(self._loss_table())
         if drops := list(document["drops"].items()):
@@ -187,7 +214,7 @@ def _summary(document: Document) -> Text:
     if not document["expected"]:
         return Text.assemble(known, ("no block can break", "bold"), ", on any roll.")
     return Text.assemble(
-        known if document["radius"] is None else "Odds: ",
+        known if document["radius"] is None else known.replace("Exact", "Interpolated"),
         (f"{document['certain']:,} certain", "bold red"),
         ", ",
         (f"{document['likely']:,} likely", "bold dark_orange"),
@@ -195,6 +222,27 @@ def _summary(document: Document) -> Text:
         (f"{document['possible']:,} possible", "bold yellow"),
         f"; {amount(document['expected'])} blocks lost on average.",
     )
+
+
+def _extent(document: Document) -> list[Text]:
+    if not document.get("expected"):
+        return []
+    certain, possible = document["furthest"].values()
+    safe = "The rest" if document["safe"] is None else f"The other {document['safe']:,}"
+    line = f"{safe} are safe. The furthest at risk is {possible:.1f} blocks away"
+    return [Text(line + ("." if certain is None else f"; certain, {certain:.1f}."))]
+
+
+def _breach_text(breach: Document, *, known: bool) -> Text:
+    if breach["cells"]:
+        rolls = "at least " * (not breach["exact"]) + percent(breach["chance"])
+        blocks = counted(len(breach["cells"]), "block")
+        verdict = f"The room is breached on {rolls} of shots", "bold red"
+        return Text.assemble(verdict, f": {blocks} in it or lining it can break.")
+    if not known:
+        return Text("No verdict on the room: nothing known breaches it.", "bold yellow")
+    spare = f", with {counted(breach['margin'], 'block')} to spare" if breach["margin"] else ""
+    return Text.assemble(("The room holds for every roll", "bold green"), f"{spare}.")
 
 
 def _entity_table(hurt: list[Document]) -> RenderableType:
@@ -207,7 +255,7 @@ def _entity_table(hurt: list[Document]) -> RenderableType:
     return reports.with_rest(made, len(hurt))
 
 
-def show(blast: Blast, *, out: Path | None, png: Path | None, force: bool, json: bool) -> None:
+def show(blast: Blast, *, out: Path | None, png: Path | None, force: bool, json: bool) -> Document:
     document = blast.document()
     reports.warn_of_unknown_chunks(document["unknown_chunks"])
     bounds = blast.world.bounds
@@ -226,3 +274,4 @@ def show(blast: Blast, *, out: Path | None, png: Path | None, force: bool, json:
         output.print_parts(blast.text(document))
     for path in filter(None, (out, png)):
         output.note(f"Wrote {path}")
+    return document

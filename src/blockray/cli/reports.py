@@ -111,7 +111,7 @@ def heading(document: Document) -> Text:
     source = source_name(document["source"])
     what = f"{source[0].upper()}{source[1:]} of power {document['power']:g}"
     if document["radius"] is not None:
-        what = f"Sphere of radius {document['radius']:g}"
+        what = f"Sphere of radius {document['radius']:g} (power {document['power']:.3g})"
     where = f", centred at {position(document['centre'])}, in Minecraft {document['version']}"
     return Text.assemble((what, "bold"), where)
 

@@ -54,6 +54,9 @@ def blast_slices(
         rows = np.arange(reach[down] % stride, 2 * reach[down] + 1, stride)[::way]
         columns = np.arange(reach[across] % stride, 2 * reach[across] + 1, stride)
         plane = meanings.transpose(cut, down, across)[0][np.ix_(rows, columns)]
+        filled = np.flatnonzero((plane != "air").any(axis=1))  # the centre's row, at least
+        kept = slice(max(filled[0] - 1, 0), filled[-1] + 2)
+        plane, rows = plane[kept], rows[kept]
         shown.update(plane.ravel())
         heading = f"{'xyz'[cut]} = {own[cut]}, {title}"
         marks = [[_MARKS[meaning] for meaning in row] for row in plane]

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -5,7 +6,8 @@ import typer
 
 from blockray import files
 from blockray.cli.charges import ChargeOptions, RuleOptions
-from blockray.cli.options import Force, Json, Png
+from blockray.cli.execution import finish
+from blockray.cli.options import Force, Json, Png, parse_box
 from blockray.cli.scenes import ComparedSceneOptions
 from blockray.cli.viewing import ViewOptions, present_blast
 from blockray.errors import InputError
@@ -22,6 +24,13 @@ def command(
     roll: Annotated[
         float | None,
         typer.Option(metavar="0..1", help="Show the outcome if every ray draws this."),
+    ] = None,
+    room: Annotated[
+        str | None,
+        typer.Option(
+            metavar="X Y Z X Y Z",
+            help="The inside of a bunker. Exits with 1 if it can be breached.",
+        ),
     ] = None,
     out: Annotated[
         Path | None,
@@ -45,21 +54,32 @@ def command(
         raise InputError("--mc given twice only compares; leave out -o and --png, or one --mc")
     if worlds.compares and page.wanted:
         raise InputError("--mc given twice only compares; leave out --view and --html, or one --mc")
+    if room is not None and (worlds.compares or seed is not None or roll is not None):
+        raise InputError("--room is judged over every roll; leave out --seed, --roll or one --mc")
+    box = None if room is None else parse_box(room, "--room")
     page.check(force=force)
     charge = charges.charge()
 
     from blockray.cli import blast_report, reports
+    from blockray.world.coordinates import overlap
 
     opened = worlds.open_each(charges.positions())
     reports.warn_if_buried(opened[0], charge)
+    if box and (bounds := opened[0].bounds) and not overlap(box, bounds):
+        raise InputError(f"--room is outside the build, which is from {bounds[0]} to {bounds[1]}")
     blasts = [blast_report.Blast.run(rules.set_on(w), charge, seed, roll) for w in opened]
     if worlds.compares:
         from blockray.cli.comparison import show_comparison
 
         worlds.finish(differs=show_comparison(blasts, json=json))
     else:
-        blast_report.show(blasts[0], out=out, png=png, force=force, json=json)
+        document = blast_report.show(
+            replace(blasts[0], room=box), out=out, png=png, force=force, json=json
+        )
         present_blast(page, blasts[0], worlds.title, force=force)
+        if breach := document.get("breach"):
+            unsure = "unknown" if document["unknown_chunks"] else None
+            finish(partial=False, verdict="unsafe" if breach["cells"] else unsure)
 
 
 def _check_output(out: Path, *, one_outcome: bool, force: bool) -> None:
