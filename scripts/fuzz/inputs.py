@@ -89,6 +89,9 @@ class Inputs:
         name = rng.choice([*files, *[next(iter(files))] * len(files)])  # the first matters most
         content, encode, pack = files[name]
         layer = rng.choices(("content", "encoded", "packed", "zip"), (80, 12, 4, 8 * self._zips))[0]
+        if layer == "zip" and rng.random() < 0.5:
+            renamed = {self._mutator.damaged(n) if n == name else n: written[n] for n in written}
+            return {"all.zip": zipped(renamed)}
         if layer == "zip":
             return {"all.zip": damaged_bytes(zipped(written), rng)}
         if layer == "packed":

@@ -12,6 +12,7 @@ from PIL import Image
 import blockray as br
 from blockray.models.writers.saving import FORMATS
 from scripts.fuzz.inputs import File, Target, json_file, text_file
+from scripts.fuzz.worker import run_command
 from tests.models.making import OVEN, OVEN_STATES, element
 
 _MOST_CELLS = 60  # to fit and write; more is slow, and rightly so
@@ -70,6 +71,7 @@ LOADED = {
     "model": "mod:models/a.obj",
     "mtl_override": "mod:models/a.mtl",
     "flip_v": True,
+    "shade_quads": False,
     "visibility": {"body/lid": False},
     "transform": {"right_rotation": [0, 0, 0.6, 0.8], "scale": [1, 2, 1]},
 }
@@ -161,6 +163,7 @@ def json_models():
     roots = [("models", tree) for tree in (VANILLA, SPLIT, {"parent": "mod:c"})]
     roots += [("blockstates", MULTIPART), ("blockstates", states)]
     return [
+        others | {f"{_MOD}/models/open.json": json_file(SPLIT)},
         *({f"{_MOD}/{folder}/open.json": json_file(tree)} | others for folder, tree in roots),
         {f"{_MOD}/models/open.json": json_file(LOADED)} | _OBJ_FILES,
     ]
@@ -220,9 +223,12 @@ def use_model(folder, out, rng):
         model = br.open_model(path, assets=assets, variant=rng.choice(model.variants))
     pieces = br.split(model, compat=rng.choice((None, None, "ie")))
     assert pieces.compat or math.isclose(pieces.area, model.mesh.area, rel_tol=1e-3, abs_tol=1e-3)
-    if len(pieces) > _MOST_CELLS or rng.random() < 0.5:
+    if len(pieces) > _MOST_CELLS or rng.random() < 0.4:
         return
-    if (kind := rng.choice((*FORMATS, "boxes"))) == "boxes":
+    kind = rng.choice((*FORMATS, "boxes", "command"))
+    if kind == "command":
+        run_command("split", path, *(["--assets", assets] if assets else []))
+    elif kind == "boxes":
         boxes = br.fit_boxes(pieces, 2)
         boxes.to_java()
         br.place(br.World(), boxes, (0, 0, 0))

@@ -4,7 +4,6 @@ import shlex
 from functools import cache, partial
 
 import blockray as br
-from blockray.cli.app import main
 from blockray.cli.options import parse_box
 from blockray.cli.pose import Pose
 from blockray.datapack.archive import read_pack
@@ -13,6 +12,7 @@ from blockray.files import decode_text
 from blockray.game.custom import format_blocks, read_blocks
 from blockray.game.patterns import BlockPattern
 from scripts.fuzz.inputs import Target, json_file, text_file
+from scripts.fuzz.worker import run_command
 
 BLOCKS = """\
 # Küche
@@ -35,6 +35,7 @@ scoreboard players add @e[tag=!x,type=#t:mobs] s 3
 scoreboard players operation a s %= @s s
 execute if score a s matches -5..9 unless score a s < b s run say hello
 execute store success score @s s run scoreboard players get a s
+tag @e add z
 return run execute if entity @a[gamemode=!creative,distance=..4.5]
 """,
     """\
@@ -144,11 +145,7 @@ def use_text(folder, out, rng):
         case _:
             _scene().save(out / "scene.schem")
             command, *options, last = shlex.split(file.name)
-            try:
-                main([command, str(out / "scene.schem"), *options, f"{last}={text}"])
-            except SystemExit as stop:
-                if stop.code == 2:
-                    raise br.BlockrayError(f"{file.name} refused it") from None
+            run_command(command, out / "scene.schem", *options, f"{last}={text}")
 
 
 def texts():

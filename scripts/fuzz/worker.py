@@ -18,6 +18,7 @@ from typing import NamedTuple
 from numba.core.compiler_lock import global_compiler_lock
 
 import blockray as br
+from blockray.cli.app import EXIT_BAD_INPUT, main
 
 _PACKAGE = Path(br.__file__).parent
 _PATIENCE = 60  # seconds; a kernel cannot be interrupted, so a stuck one is killed by the clock
@@ -37,6 +38,14 @@ def write_files(folder, files):
     for name, data in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data)
+
+
+def run_command(*arguments):
+    try:
+        main(list(map(str, arguments)))
+    except SystemExit as stop:
+        if stop.code == EXIT_BAD_INPUT:
+            raise br.BlockrayError(f"blockray {arguments[0]} refused it") from None
 
 
 def attempt(use, files, turn=0):

@@ -16,6 +16,7 @@ from blockray.formats.nbt_writing import as_text, serialize
 from blockray.formats.saving import SUFFIXES, schematic_bytes
 from scripts.fuzz.inputs import File, Target, json_file, nbt_file
 from scripts.fuzz.mutation import places, replaced
+from scripts.fuzz.worker import run_command
 from tests.formats import making
 from tests.formats.making import xyz
 
@@ -42,21 +43,32 @@ ENTITIES = [
     AT | {"id": "Pig", "Age": -1, "Equipment": [{}, OLD_BOOTS], "ActiveEffects": [{"Id": 11}]},
     AT | {"id": "interaction", "width": nbt.Float(1), "height": nbt.Float(2)},
     AT | {"id": "falling_block", "BlockState": making.entry("sand"), "Time": 1},
+    AT | {"id": "armor_stand", "Small": True, "Riding": AT | {"id": "MinecartTNT", "TNTFuse": 3}},
     HUNG | {"id": "painting", "variant": "minecraft:pool"},
     HUNG | {"id": "item_frame", "block_pos": nbt.IntArray([0, 0, 0]), "Item": {"id": "map"}},
 ]
 TILES = [
     xyz(0, 0, 0) | {"id": "Skull", "SkullType": 1, "Rot": 2},
     xyz(2, 0, 0) | {"id": "FlowerPot", "Item": "minecraft:sapling", "Data": 1},
-    xyz(2, 1, 0) | {"id": "Banner", "Base": 3, "color": 2, "note": 5},
+    xyz(2, 1, 0) | {"id": "Banner", "Base": 3},
+    xyz(1, 1, 0) | {"id": "Bed", "color": 2},
+    xyz(1, 2, 0) | {"id": "Music", "note": 5, "powered": True},
 ]
 OLD = {(0, 0, 0): (144, 1), (1, 0, 0): (85, 0), (0, 1, 0): (64, 1), (0, 2, 0): (64, 8)}
 OLD |= {(2, 0, 0): (140, 0), (2, 1, 0): (176, 0), (1, 1, 0): (26, 0), (1, 2, 0): (25, 0)}
+# Those that take their shape from their neighbours: stairs, walls, panes, wire, chests and so on.
+_JOINING = (53, 139, 102, 107, 55, 54, 93, 132, 199, 104, 106, 2, 175, 85, 1)
+JOINED = {
+    (x, y, z): (number, (x + 5 * z + 8 * y) % 16)
+    for x, number in enumerate(_JOINING)
+    for y, z in np.ndindex(2, 3)
+}
 NEW = {(0, 0, 0): "chest[facing=east]", (1, 0, 0): "stone", (2, 0, 0): "mod:oven[lit=true]"}
 OLD_NAMES = ["wooden_door[half=lower,facing=east]", "wooden_door[half=upper]", "flower_pot"]
 CONTENTS = {"Entities": ENTITIES, "TileEntities": TILES}
 CHUNKS = [
     making.old_chunk(OLD | {(3, 0, 0): (300, 2)}, **CONTENTS),
+    making.old_chunk(JOINED, 1343),
     making.chunk(NEW, 1631, **CONTENTS),
     making.chunk(NEW, 2730, xPos=0, zPos=0),
     making.chunk(NEW, entities=ENTITIES, block_entities=TILES, yPos=0, xPos=0, zPos=0),
@@ -92,7 +104,8 @@ def written(suffix, *format_versions):
 def sponges():
     tiles = [{"Id": "minecraft:chest", "Pos": nbt.IntArray([0, 0, 0])}]
     made = making.sponge(NEW.values(), Entities=ENTITIES, BlockEntities=tiles, Offset=[1, 2, 3])
-    return [made, *written(".schem", 1, 2, 3)]
+    varints = {"Palette": {"tnt": 1, "air": 300}, "BlockData": nbt.ByteArray(b"\xac\2\1")}
+    return [made, making.sponge(["tnt", "air"], None, **varints), *written(".schem", 1, 2, 3)]
 
 
 def litematics():
@@ -116,7 +129,8 @@ def structures():
 def mcedits():
     mapped = {"SchematicaMapping": {"mod:a": 85, "minecraft:bed": 26}, "WEOriginX": 1}
     added = {"AddBlocks": nbt.ByteArray(b"\1\0\0\0\x10"), "BlockIDs": {"341": "mod:b"}}
-    return [making.mcedit(OLD, **CONTENTS, **mapped), making.mcedit(OLD, **added)]
+    plain = [making.mcedit(OLD, **added), making.mcedit(JOINED)]
+    return [making.mcedit(OLD, **CONTENTS, **mapped), *plain]
 
 
 def region_file(chunk, method):
@@ -135,6 +149,7 @@ def saves():
     level = {"level.dat": nbt_file({"Data": LEVEL})}
     blocks = [{"region/r.0.0.mca": region_file(c, 2 + n % 3)} for n, c in enumerate(CHUNKS)]
     entities = {"entities/r.0.0.mca": region_file({"Entities": ENTITIES, "DataVersion": 3953}, 2)}
+    outside = b"\0\0\2\1".ljust(8192, b"\0") + b"\0\0\0\1\x81"  # its chunk is in a .mcc
     rules = nbt_file({"data": {"minecraft:tnt_explodes": True}})
     tall = json_file({"type": {"min_y": -16, "height": 64}})
     settings = {
@@ -143,10 +158,12 @@ def saves():
     }
     return [
         *blocks,
-        entities | blocks[2] | level,
-        level | blocks[3],
-        level | settings | blocks[4],
-        {"renamed.mca": region_file(CHUNKS[3], 2)},
+        entities | blocks[3] | level,
+        level | blocks[4],
+        level | settings | blocks[5],
+        level | {"dimensions/mod/caves/region/r.0.0.mca": region_file(CHUNKS[4], 1)},
+        {"region/c.0.0.mcc": nbt_file(CHUNKS[5]), "region/r.0.0.mca": File(outside, bytes)},
+        {"renamed.mca": region_file(CHUNKS[4], 2)},
     ]
 
 
@@ -176,6 +193,8 @@ def use_world(folder, out, rng):
     path = next(
         (path for path in folder.iterdir() if path.stem in ("file", "all", "renamed")), folder
     )
+    if rng.random() < 0.1:
+        run_command("info", path, rng.choice(("--json", "--all")))
     world = br.open_world(path, mc=rng.choice([None] * 6 + ["1.8.9", "1.16.5", "26.3"]))
     world.count()
     for entity in world.entities:
