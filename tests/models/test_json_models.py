@@ -43,6 +43,12 @@ def test_comments_trailing_commas_and_a_bom_are_accepted(read):
     assert read(text).mesh.area == 6
 
 
+@pytest.mark.parametrize("index", [0, 0.0, "0"])
+def test_an_element_is_in_its_group_however_its_index_is_written(read, index):
+    groups = [{"name": "top", "children": [index]}]
+    assert read(POST | {"groups": groups}).mesh.groups == ("top/element0",)
+
+
 def test_a_faces_uv_is_turned_clockwise(read):
     face = {"uv": [0, 0, 8, 4], "rotation": 90, "texture": "#all", "tintindex": 1}
     mesh = read(
@@ -180,6 +186,7 @@ def test_a_jar_and_a_gradle_projects_two_roots(tmp_path):
         ('{\n"a": 1\n"b": 2}', "line 3: not valid JSON"),
         ("\n", "the file is empty"),
         ("[" * 100_000, "nested too deeply"),
+        ('{"a":' * 300 + "0" + "}" * 300, "past 256 levels"),
         ({"loader": "mod:magic"}, "only its mod can draw"),
         ({"textures": STONE}, "no faces"),
         ({"parent": "mod:../../../secret"}, "not in the asset roots"),

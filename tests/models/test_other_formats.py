@@ -106,6 +106,14 @@ def test_what_blockbench_does_not_export_is_absent(read):
     assert mesh.materials[0].image == b"\0\1\2"
 
 
+@pytest.mark.parametrize("reference", [0, 0.0, "0", "id"])
+def test_a_face_finds_its_texture_by_index_or_id(read, reference):
+    cube = CUBE | {"faces": {"up": {"texture": reference}}}
+    texture = {"uuid": "id", "source": "data:image/png;base64,AAEC"}
+    [material] = read("a.bbmodel", project(elements=[cube], textures=[texture])).materials
+    assert material.image == b"\0\1\2"
+
+
 def test_a_mesh_quad_is_put_in_perimeter_order(read):
     mesh = read("a.bbmodel", project(elements=[MESH]))
     assert (vector_areas(mesh.quads).tolist(), extent(mesh.quads)) == (

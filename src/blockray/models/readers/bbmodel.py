@@ -155,7 +155,7 @@ class _Project:
         """A face's material and the size of its texture in UV units; None if it is not drawn."""
         if "texture" in face and not face["texture"]:
             return None
-        key = str(face["texture"].value)
+        key = face["texture"].reference()
         if key not in self._looks:
             self._looks[key] = Material(), self._size
             for index, texture in enumerate(self._textures):

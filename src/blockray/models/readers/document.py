@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from blockray.models.mesh import MAX_COORDINATE, Floats
 
 MAX_DEPTH = 64  # of parents, inner models, groups and bones
 
+_DEEPEST = 4 * MAX_DEPTH  # of brackets; what Python can just parse, it cannot always print
 _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*(?:"|\\?\Z)'
 _COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*.*?(?:\*/|\Z))", re.DOTALL)
 _LAST_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[\]}}])", re.DOTALL)
@@ -52,6 +54,10 @@ class Node:
         if not isinstance(self.value, str | int):
             raise self._expected("text")
         return str(self.value).encode(errors="replace").decode()  # JSON allows lone surrogates
+
+    def reference(self) -> str:
+        """An id or an index, which is the same whether written 1, 1.0 or "1"."""
+        return str(self.value).removesuffix(".0" if isinstance(self.value, float) else "")
 
     def flag(self, default: bool) -> bool:
         if self.value not in (None, True, False, "true", "false"):
@@ -137,4 +143,14 @@ def parse_json(text: str, file: str) -> Node:
         raise FileError(f"{file}: the JSON is nested too deeply, or has a huge number") from None
     if not isinstance(value, dict):
         raise FileError(f"{file}, line 1: a model is a JSON object, in braces")
+    if _is_deeper(value, _DEEPEST):
+        raise FileError(f"{file}: the JSON is nested too deeply, past {_DEEPEST} levels")
     return Node(value, file, text)
+
+
+def _is_deeper(value: object, limit: int) -> bool:
+    level: list[Any] = [value]
+    for _ in range(limit):
+        inside = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [item for items in inside for item in items if isinstance(item, dict | list)]
+    return bool(level)

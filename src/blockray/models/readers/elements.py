@@ -20,7 +20,7 @@ def read_elements(model: Node, material: Callable[[str], Material], lock: Intege
         low, high = element["from"].numbers(3) / 16, element["to"].numbers(3) / 16
         origin = element["rotation"]["origin"].numbers(3, (8, 8, 8)) / 16
         matrix = _matrix(element["rotation"])
-        group = "/".join([*folders.get(index, ()), element["name"].text(f"element{index}")])
+        group = "/".join([*folders.get(str(index), ()), element["name"].text(f"element{index}")])
         for side, face in element["faces"].items():
             if side not in CORNERS:
                 raise face.error(f"is not a side; the sides are {', '.join(CORNERS)}")
@@ -55,13 +55,13 @@ def _matrix(turn: Node) -> Floats:
     return rescaled(matrix) if turn["rescale"].flag(False) else matrix
 
 
-def _folders(children: Node, path: tuple[str, ...]) -> dict[int, tuple[str, ...]]:
+def _folders(children: Node, path: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
     """The Blockbench groups around each element. The game ignores them, so any fault passes."""
     folders = {}
     if isinstance(children.value, list) and len(path) < MAX_DEPTH:
         for child in children.entries():
-            if isinstance(child.value, int):
-                folders[child.value] = path
+            if isinstance(child.value, int | float | str):
+                folders[child.reference()] = path
             elif isinstance(child.value, dict):
                 folders |= _folders(child["children"], (*path, child["name"].text("group")))
     return folders
