@@ -179,6 +179,8 @@ def test_the_dearest_custom_shapes_do_not_reach_the_command_limit():
         ({"namespace": "con"}, "reserved"),
         ({"namespace": "ten_letter"}, "at most 9 characters"),
         ({"shapes": "visual"}, "kind of shapes"),
+        ({"shapes": np.zeros((2, 6))}, "br.CustomBlock"),
+        ({"hitboxes": np.zeros((2, 6))}, "must map block states"),
         ({"fluids": "all"}, "fluid mode"),
         ({"through": "glass, sculk"}, "exists from 1.19 on"),
         ({"through": "*_candle"}, "no block of Minecraft 1.14.4"),

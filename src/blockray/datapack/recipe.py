@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from blockray.errors import InputError, LimitError, UnknownNameError, unknown_name
+from blockray.errors import InputError, LimitError, UnknownNameError
 from blockray.files import PathLike
 from blockray.game.custom import CustomBlock, customise, read_blocks
 from blockray.game.entities import entity_name, entity_names
@@ -15,7 +15,7 @@ from blockray.game.rules.packs import OLDEST_PACK_RELEASE
 from blockray.game.states import NO_BOXES, VANILLA, BlockState, Boxes, Fluid
 from blockray.game.versions import LATEST, Version, version
 from blockray.rays.passing import Through, passable
-from blockray.rays.shapes import FLUID_MODES, SHAPE_MODES
+from blockray.rays.shapes import check_modes
 from blockray.world.coordinates import Cell
 
 MAX_PACK_BOXES = 64  # in one state's shape
@@ -59,12 +59,15 @@ class Recipe:
             )
         self.pack_format = self.rules.pack_format
         self.namespace = self._checked_namespace(namespace)
-        self.shapes = _one_of(SHAPE_MODES, shapes, "kind of shapes")
-        fluids = ("none", "any")[fluids] if isinstance(fluids, bool) else fluids
-        self.fluids = _one_of(FLUID_MODES, fluids, "fluid mode")
+        self.shapes = shapes
+        self.fluids = ("none", "any")[fluids] if isinstance(fluids, bool) else fluids
+        check_modes(self.shapes, self.fluids)
         self._registry = known = registry(self.version)
         self.bindings: dict[str, Cell] = {}
-        self.blocks = [*self._checked_blocks(blocks), *self._bound(hitboxes or {})]
+        self.blocks = [
+            *self._checked_blocks(blocks),
+            *self._bound({} if hitboxes is None else hitboxes),
+        ]
         customised = {known.state(block.state).name for block in self.blocks}
         self.states = {name: known.states(name) for name in known.names}
         for name in customised:
@@ -174,9 +177,3 @@ class Recipe:
                     self._registry.state(item)  # says which releases have it
                 raise UnknownNameError(f"no block of Minecraft {self.version} matches {item!r}")
         return items
-
-
-def _one_of(choices: tuple[str, ...], given: str, what: str) -> str:
-    if given not in choices:
-        raise unknown_name(what, given, choices)
-    return given

@@ -119,7 +119,12 @@ def cast_with(
     """`cast`, for arrays of one shape and any table of shapes."""
     world, count, shape = tracer.world, starts.size // 3, starts.shape[:-1]
     if wants_none(entities):
-        if pierce or age is not None or margin != "cursor":
+        is_usual_margin = isinstance(margin, str) and margin == "cursor"
+        if (
+            (pierce is not False and _pierce_limit(pierce))
+            or age is not None
+            or not is_usual_margin
+        ):
             raise InputError("pierce, margin and age are for entities; also pass entities=True")
         return _hits(world, _trace(tracer, starts, ends, threads, progress), shape)
     growth, limit = margin_for(margin, age, world.rules.rays), _pierce_limit(pierce)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from blockray.errors import unknown_name
+from blockray.errors import InputError, unknown_name
 from blockray.game.rules.rays import RayRules
 from blockray.game.states import FULL_CUBE, NO_BOXES, BlockState, Boxes
 from blockray.world.entity import Entity
@@ -92,10 +92,7 @@ def shapes_of(
 
     It is kept for as long as an equal `through` is passed.
     """
-    if shapes not in SHAPE_MODES:
-        raise unknown_name("kind of shapes", shapes, SHAPE_MODES)
-    if fluids not in FLUID_MODES:
-        raise unknown_name("fluid mode", fluids, FLUID_MODES)
+    check_modes(shapes, fluids)
     palette = world.palette
     table = palette.derived(
         (_Table, shapes, fluids, through), lambda: _Table(world.rules.rays, shapes, fluids, through)
@@ -103,6 +100,18 @@ def shapes_of(
     if len(table.shapes.forms) < len(palette.states):
         table.extend(palette.states)
     return table.shapes
+
+
+def check_modes(shapes: object, fluids: object) -> None:
+    if not isinstance(shapes, str):
+        raise InputError(
+            f"shapes is 'outline' or 'collision', not {shapes!r:.40}; "
+            "give a block boxes of your own with br.CustomBlock"
+        )
+    if shapes not in SHAPE_MODES:
+        raise unknown_name("kind of shapes", shapes, SHAPE_MODES)
+    if not isinstance(fluids, str) or fluids not in FLUID_MODES:
+        raise unknown_name("fluid mode", fluids, FLUID_MODES)
 
 
 class _Table:
