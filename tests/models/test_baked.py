@@ -1,3 +1,4 @@
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -97,3 +98,10 @@ def test_without_uvlock_or_in_a_split_model_the_texture_turns_too(tmp_path):
     assert (blockstate(tmp_path, SLAB, y=90).quads().uvs == unturned).all()
     inner = blockstate(tmp_path, split | {"inner_model": SLAB}, y=90, uvlock=True)
     assert (inner.quads().uvs == unturned).all()
+
+
+def test_a_baked_model_can_be_pickled_with_its_choices():
+    baked = model_of(box((0, 0, 0), (2, 1, 1))).bake(compat="ie")
+    beyond = baked.quads((2, 0, 0))  # only Immersive Engineering gives the east face to this cell
+    copy = pickle.loads(pickle.dumps(baked))
+    assert copy.quads((2, 0, 0)).area == beyond.area == 1

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -172,3 +174,13 @@ def test_bad_arguments_are_refused(options, message):
 def test_too_large_a_model_is_refused():
     with pytest.raises(br.BlockrayError, match=r"16,384.*sixteenths"):
         fitted(box((0, 0, 0), (32, 32, 32)))
+
+
+@pytest.mark.parametrize(
+    ("groups", "cause"),
+    [(("",), "names none of its parts"), (tuple(f"arm/a{i}" for i in range(20)), "21 are a0, a1")],
+)
+def test_a_group_that_is_not_there_is_refused_with_those_that_are(groups, cause):
+    model = model_of(box((0, 0, 0), (1, 1, 1)))
+    with pytest.raises(br.BlockrayError, match=cause):
+        br.fit_boxes(replace(model, mesh=replace(model.mesh, groups=groups)), skip="rotor*")

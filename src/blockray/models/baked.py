@@ -2,9 +2,9 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -32,6 +32,10 @@ class BakedModel:
 
     def __repr__(self) -> str:
         return f"BakedModel({self.model!r})"
+
+    def __reduce__(self) -> tuple[Callable[[Model], "BakedModel"], tuple[Model]]:
+        """A copy starts uncut, with a lock of its own."""
+        return partial(BakedModel, compat=self._compat), (self.model,)
 
     @cached_property
     def size(self) -> Cell:

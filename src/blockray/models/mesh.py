@@ -1,5 +1,6 @@
 """Textured quads, as every reader gives them and every writer takes them."""
 
+import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
@@ -7,7 +8,7 @@ from fnmatch import fnmatchcase
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from blockray.errors import InputError, LimitError, unknown_name
+from blockray.errors import InputError, LimitError, UnknownNameError, unknown_name
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -16,6 +17,7 @@ Cell = tuple[int, int, int]
 MAX_QUADS = 8_000_000
 MAX_LISTED_CELLS = 8192
 MAX_COORDINATE = 1e7
+_LISTED_IN_ERRORS = 16  # choices, by `unknown_name`
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,11 @@ class Mesh:
     def area(self) -> float:
         return float(sum(np.linalg.norm(half, axis=1).sum() for half in halves(self.quads)))
 
+    @property
+    def group_names(self) -> list[str]:
+        """Of every group, and of those that it is nested in."""
+        return sorted({name for group in self.groups for name in group.split("/") if name})
+
     def take(self, which: slice | NDArray[np.bool_] | Integers) -> "Mesh":
         return Mesh(
             self.quads[which],
@@ -82,8 +89,7 @@ class Mesh:
         for pattern in group_patterns(patterns):
             matches = [_names_group(pattern, group) for group in self.groups]
             if not any(matches):
-                names = {name for group in self.groups for name in group.split("/") if name}
-                raise unknown_name("group", pattern, sorted(names))
+                raise _unknown_group(pattern, self.group_names)
             chosen |= matches
         return chosen[self.group_index]
 
@@ -129,6 +135,16 @@ def group_patterns(given: object) -> list[str]:
     if not isinstance(given, Iterable):
         raise InputError(f"groups are given by a name, or a list of names, not {given!r}")
     return [given] if isinstance(given, str) else list(map(str, given))
+
+
+def _unknown_group(pattern: str, names: list[str]) -> UnknownNameError:
+    if not names:
+        return UnknownNameError(f"unknown group {pattern!r}; the model names none of its parts")
+    error = unknown_name("group", pattern, names)
+    if len(names) <= _LISTED_IN_ERRORS:
+        return error
+    rest = textwrap.shorten(", ".join(names), 1000, placeholder=" ...")
+    return UnknownNameError(f"{error} (the model's {len(names):,} are {rest})")
 
 
 def _names_group(pattern: str, group: str) -> bool:
