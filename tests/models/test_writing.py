@@ -166,6 +166,47 @@ def test_no_id_writes_outside_the_folder(tmp_path, oven, name):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.fixture
+def partly_shaded(tmp_path):
+    """Cell 0 is shaded, cell 2 is not, and cell 1 has both kinds of face."""
+    bars = [element([0, 0, 0], [20, 4, 4]), element([24, 8, 8], [40, 10, 10], shade=False)]
+    model = {"textures": {"all": "block/stone"}, "elements": bars}
+    return br.split(br.open_model(write(tmp_path, {"bars.json": model})))
+
+
+@pytest.mark.parametrize("mc", ["1.16.5", "1.21.1"])
+def test_obj_assets_keep_unshaded_faces(tmp_path, partly_shaded, mc):
+    def of_shade(mesh, shade):
+        return mesh.take(np.array([mesh.materials[i].shade == shade for i in mesh.material_index]))
+
+    partly_shaded.save(tmp_path, id="mod:thing", mc=mc)
+    for number, cell in enumerate(partly_shaded.cells):
+        read = br.open_model("mod:thing", assets=tmp_path, variant=f"cell={number}").mesh
+        for shade in (False, True):
+            expected = of_shade(partly_shaded[cell], shade).area
+            assert of_shade(read, shade).area == pytest.approx(expected)
+
+
+def test_a_whole_obj_says_that_it_loses_unshaded_faces(tmp_path, partly_shaded):
+    with pytest.warns(br.BlockrayWarning, match="--format obj keeps it"):
+        partly_shaded.save(tmp_path, id="mod:thing", format="ie")
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "cause"),
+    [
+        ("pieces.zip", {}, "into a folder"),
+        ("oven.OBJ", {}, "into a folder"),
+        ("out", {"format": np.zeros(2)}, "unknown format"),
+        ("out", {"loader": np.zeros(2)}, "unknown loader"),
+    ],
+)
+def test_a_mistaken_target_is_refused(tmp_path, oven, name, options, cause):
+    with pytest.raises(br.BlockrayError, match=cause):
+        oven.save(tmp_path / name, id="m:a", **options)
+    assert not list(tmp_path.iterdir())
+
+
 def test_nothing_is_written_if_one_file_exists(tmp_path, oven):
     mine = write(tmp_path, {"assets/m/blockstates/a.json": "mine"})
     with pytest.raises(br.BlockrayError, match="--force"):
@@ -194,7 +235,10 @@ def stand_ins(direction, block, shapes, box_method, union):
         for (boolean mirrored : new boolean[] {{false, true}})
             for (var facing : net.minecraft.{direction}.values())
                 for (int cell = 0; cell < my.mod.Oven.CELLS.length; cell++)
-                    System.out.println(my.mod.Oven.get(cell, facing, mirrored).text()); }} }}"""
+                {{
+                    for (int at : my.mod.Oven.offset(cell, facing, mirrored))
+                        System.out.print(at + " ");
+                    System.out.println(my.mod.Oven.get(cell, facing, mirrored).text()); }} }} }}"""
     files = {"Main.java": main}
     for name, body in bodies.items():
         package, _, simple = name.rpartition(".")
@@ -232,17 +276,32 @@ def test_the_java_compiles_and_gives_the_boxes(tmp_path, oven, mappings, names):
     subprocess.run(["javac", "-d", "out", *files], cwd=tmp_path, check=True)
     lines = iter(subprocess.check_output(["java", "-cp", "out", "Main"], cwd=tmp_path).splitlines())
     for mirrored in (False, True):
-        for turns in range(len(FACINGS)):
+        for turns, facing in enumerate(FACINGS):
             for cell in boxes.cells:
                 x0, y0, z0, x1, y1, z1 = boxes[cell].T * 16
                 x0, x1 = (16 - x1, 16 - x0) if mirrored else (x0, x1)
                 for _ in range(turns):
                     x0, z0, x1, z1 = 16 - z1, x0, 16 - z0, x1
                 expected = np.column_stack([x0, y0, z0, x1, y1, z1]).ravel().tolist()
-                assert list(map(float, next(lines).split())) == expected
+                offset = facing_turn(facing, mirrored) @ cell
+                assert list(map(float, next(lines).split())) == [*offset, *expected]
 
 
-@pytest.mark.parametrize("name", ["a b.C", "X{}//", "Shapes", "oven"])
-def test_a_class_name_is_only_a_name(oven, name):
-    with pytest.raises(br.BlockrayError, match="cannot name the class"):
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("a b.C", "'a b' is not a word"),
+        ("X{}//", "not a word"),
+        (".Oven", "not a word"),
+        ("Shapes", "the game has"),
+        ("oven", "capital"),
+        ("class", "'class' is a Java keyword"),
+        ("com.new.Oven", "'new' is a Java keyword"),
+        ("com._.Oven", "keyword"),
+        ("java.mod.Oven", "for itself"),
+        (3, "not text"),
+    ],
+)
+def test_a_class_name_is_only_a_name(oven, name, cause):
+    with pytest.raises(br.BlockrayError, match=f"cannot name the class: .*{cause}"):
         br.fit_boxes(oven, 1).to_java(name)

@@ -38,6 +38,12 @@ _MAPPINGS = {
     ),
 }
 _TAKEN = ("Block", "Direction", "Shapes", "VoxelShape", "VoxelShapes")
+_KEYWORDS = """
+    _ abstract assert boolean break byte case catch char class const continue default do double else
+    enum extends false final finally float for goto if implements import instanceof int interface
+    long native new null package private protected public return short static strictfp super switch
+    synchronized this throw throws transient true try void volatile while
+"""
 _CLASS = """\
 {package}{imports}
 
@@ -55,22 +61,54 @@ public final class {name} {{
     private {name}() {{}}
 
     public static VoxelShape get(int cell, Direction facing{parameter}) {{
-        int turns = facing == Direction.EAST ? 1
+        return SHAPES[cell][turns(facing){mirror_index}];
+    }}
+
+    /** A cell's x, y and z from the master block, when the multiblock faces this way. */
+    public static int[] offset(int cell, Direction facing{parameter}) {{
+        int[] at = {{{mirror_sign}CELLS[cell][0], CELLS[cell][1], CELLS[cell][2]}};
+        for (int turn = 0; turn < turns(facing); turn++) {{
+            at = new int[] {{-at[2], at[1], at[0]}};
+        }}
+        return at;
+    }}
+
+    private static int turns(Direction facing) {{
+        return facing == Direction.EAST ? 1
             : facing == Direction.SOUTH ? 2
             : facing == Direction.WEST ? 3
             : 0;
-        return SHAPES[cell][{index}];
     }}
 {methods}}}
 """
 
 
-def java_source(shapes: Shapes, name: str, *, mirrored: bool, mappings: str) -> str:
-    if mappings not in _MAPPINGS:
+def check_java(name: str, mappings: str) -> None:
+    """Refuse what would not compile, or not load."""
+    if not isinstance(mappings, str) or mappings not in _MAPPINGS:
         raise unknown_name("mappings", mappings, _MAPPINGS)
-    is_name = isinstance(name, str) and re.fullmatch(r"([a-z_]\w*\.)*[A-Z]\w*", name, re.ASCII)
-    if not is_name or name.rpartition(".")[2] in _TAKEN:
-        raise InputError(f"{name!r} cannot name the class; write it as com.example.OvenShapes")
+    if fault := _fault(name) if isinstance(name, str) else "it is not text":
+        raise InputError(
+            f"{name!r} cannot name the class: {fault}; write it as com.example.OvenShapes"
+        )
+
+
+def _fault(name: str) -> str | None:
+    *package, simple = words = name.split(".")
+    for word in words:
+        if not re.fullmatch(r"[A-Za-z_]\w*", word, re.ASCII):
+            return f"{word!r} is not a word of letters, digits and _"
+        if word in _KEYWORDS.split():
+            return f"{word!r} is a Java keyword"
+    if package[:1] == ["java"]:
+        return "Java keeps the package 'java' for itself"
+    if simple in _TAKEN:
+        return f"the game has a {simple}"
+    return None if simple[0].isupper() else f"{simple!r} does not start with a capital"
+
+
+def java_source(shapes: Shapes, name: str, *, mirrored: bool, mappings: str) -> str:
+    check_java(name, mappings)
     package, _, simple = name.rpartition(".")
     if len(shapes.boxes) > MAX_JAVA_CELLS:
         raise LimitError(
@@ -87,7 +125,8 @@ def java_source(shapes: Shapes, name: str, *, mirrored: bool, mappings: str) -> 
         cells=_rows([f"{{{x}, {y}, {z}}}" for x, y, z in shapes.boxes]),
         calls=_rows([f"cell{number}()" for number in by_cell]),
         parameter=", boolean mirrored" if mirrored else "",
-        index="mirrored ? turns + 4 : turns" if mirrored else "turns",
+        mirror_index=" + (mirrored ? 4 : 0)" if mirrored else "",
+        mirror_sign="(mirrored ? -1 : 1) * " if mirrored else "",
         methods="".join(_method(number, parts, names) for number, parts in by_cell.items()),
     )
 

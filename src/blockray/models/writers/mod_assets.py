@@ -6,8 +6,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 from PIL import Image
 
+from blockray.errors import warn
 from blockray.game.rules.models import ModelRules
 from blockray.models.mesh import Cell, Material, Mesh
 from blockray.models.readers.blockstate import parse_state, state_text
@@ -82,14 +84,32 @@ class ModAssets:
         return self._add_model(look, "split", model | {"split_parts": pieces.cells})
 
     def _obj_model(self, mesh: Mesh, look: _Look, name: str) -> Json:
+        """The loader shades all of a model's faces or none, except that it never shades a glow."""
+        flat = np.array([not m.shade for m in mesh.materials])[mesh.material_index]
+        glows = np.array([m.light > 0 for m in mesh.materials])[mesh.material_index]
+        if not (flat & ~glows).any():
+            return self._one_obj(mesh, look, name, shade=True)
+        if (flat | glows).all():
+            return self._one_obj(mesh, look, name, shade=False)
+        if self._kind == "ie":
+            warn('one OBJ cannot have "shade": false on only some faces; --format obj keeps it')
+            return self._one_obj(mesh, look, name, shade=True)
+        shaded = self._one_obj(mesh.take(~flat), look, name, shade=True)
+        unshaded = self._one_obj(mesh.take(flat), look, f"{name}_unshaded", shade=False)
+        children = {"shaded": look.common | shaded, "unshaded": look.common | unshaded}
+        key = "children" if self._rules.has_snake_case_obj_keys else "parts"
+        return {"loader": f"{self._loader}:composite", key: children}
+
+    def _one_obj(self, mesh: Mesh, look: _Look, name: str, *, shade: bool) -> Json:
         mesh = unrepeated(mesh)
         text = obj_text(mesh, [look.variables[m] for m in mesh.materials], look.library)
         file = self._add(look.prefix, f"{name}.obj", text.encode())
         model: Json = {"loader": f"{self._loader}:obj", "model": f"{self._namespace}:{file}"}
         # Automatic culling would drop faces that lie in a side of the block.
         if self._rules.has_snake_case_obj_keys:
-            return model | {"flip_v": True, "automatic_culling": False}
-        return model | {"flip-v": True, "detectCullableFaces": False, "diffuseLighting": True}
+            model |= {"flip_v": True, "automatic_culling": False}
+            return model if shade else model | {"shade_quads": False}
+        return model | {"flip-v": True, "detectCullableFaces": False, "diffuseLighting": shade}
 
     def _add_model(self, look: _Look, name: str, model: Json) -> str:
         file = self._add(look.prefix, f"{name}.json", _json(look.common | model))

@@ -9,8 +9,7 @@ from blockray.errors import FileError, InputError, file_error, unknown_name
 from blockray.files import PathLike, check_writable, writing
 from blockray.formats.paths import as_path
 from blockray.game.rules import rules_for
-from blockray.game.rules.models import ModelRules
-from blockray.game.versions import LATEST, version
+from blockray.game.versions import LATEST, Version, version
 from blockray.models.shapes import parse_id
 from blockray.models.splitting import Pieces
 from blockray.models.states import with_mirror_images
@@ -19,6 +18,7 @@ from blockray.models.writers.mod_assets import ModAssets
 FORMATS = ("obj", "ie", "vanilla", "glb")
 LOADERS = ("neoforge", "forge")
 MAX_EXPLODE = 100.0
+_FILE_SUFFIXES = (".bbmodel", ".gltf", ".html", ".jar", ".json", ".obj", ".png", ".zip")
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,12 @@ class Target:
     id: str
     format: str
     loader: str
-    rules: ModelRules
+    version: Version
     explode: float
+
+    @property
+    def assets(self) -> Path:
+        return self.path if self.path.name == "assets" else self.path / "assets"
 
     @classmethod
     def of(
@@ -42,16 +46,15 @@ class Target:
         loader: str | None,
         explode: float,
     ) -> "Target":
-        path, rules = (
-            as_path(path, "a folder or .glb file"),
-            rules_for(version(mc or LATEST)).models,
-        )
-        format = format or ("glb" if path.suffix.lower() == ".glb" else "obj")
-        loader = loader or rules.usual_loader
-        if format not in FORMATS:
-            raise unknown_name("format", format, FORMATS)
-        if loader not in LOADERS:
-            raise unknown_name("loader", loader, LOADERS)
+        path, release = as_path(path, "a folder or .glb file"), version(mc or LATEST)
+        suffix, rules = path.suffix.lower(), rules_for(release).models
+        format = _chosen("format", format, FORMATS, "glb" if suffix == ".glb" else "obj")
+        loader = _chosen("loader", loader, LOADERS, rules.usual_loader)
+        if format != "glb" and suffix in _FILE_SUFFIXES and not path.is_dir():
+            raise InputError(
+                f"{path}: assets go into a folder, such as src/main/resources; "
+                "the only single file is a .glb"
+            )
         if not (isinstance(explode, Real) and 0 <= float(explode) <= MAX_EXPLODE):
             raise InputError(f"--explode (explode=) is 0 to {MAX_EXPLODE:g} blocks, not {explode}")
         if format != "glb":
@@ -64,7 +67,13 @@ class Target:
             raise InputError(f"OBJ models are written for 1.15 and later, not {mc}")
         # NeoForge kept Forge's name for the loader at first.
         loader = "forge" if rules.usual_loader == "forge" else loader
-        return cls(path, id or "", format, loader, rules, explode)
+        return cls(path, id or "", format, loader, release, explode)
+
+
+def _chosen(kind: str, given: object, choices: tuple[str, ...], usual: str) -> str:
+    if not isinstance(given, str | None) or (given and given not in choices):
+        raise unknown_name(kind, given, choices)
+    return given or usual
 
 
 def save_pieces(
@@ -80,9 +89,10 @@ def save_pieces(
             stream.write(glb_bytes(next(filter(None, states.values())), target.explode))
         return [target.path]
     namespace, path = parse_id(target.id)
-    assets = ModAssets(namespace, path, target.format, target.loader, target.rules)
+    rules = rules_for(target.version).models
+    assets = ModAssets(namespace, path, target.format, target.loader, rules)
     assets.add_block(with_mirror_images(states) if mirrored else states)
-    root = (target.path if target.path.name == "assets" else target.path / "assets") / namespace
+    root = target.assets / namespace
     try:
         lacking = {n: data for n, data in assets.textures_by_id.items() if not (root / n).exists()}
         files = {root / name: data for name, data in (lacking | assets.files).items()}
