@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 import blockray as br
+from tests.formats import making
 
 COPIED = "/execute in minecraft:overworld run tp @s -3.50 1.00 0.50 -90.00 0.00"
 
@@ -58,6 +59,9 @@ def test_a_piercing_bullet(cli, build):
         ("render -o a.png --box 0 0 0 9999 99 9999", "limit"),
         ("render -o a.png --eye 0 0 0 --isometric", "leave out"),
         ("render -o a.png --depth a.npy --shapes x", "outline"),
+        ("render -o a.png --arrays a.npy", ".npz"),
+        ("render -o a.png --arrays a.npz --through glas", "'glass'"),
+        ("render -o a.png --through glass", "--arrays"),
     ],
 )
 def test_refusals(cli, build, monkeypatch, arguments, cause):
@@ -88,3 +92,27 @@ def test_depth_from_an_eye(cli, build, tmp_path, shapes, depth):
     npy = tmp_path / "depth.npy"
     cli("render", build, "--eye", COPIED, "--size", "3x3", "--depth", npy, "--shapes", shapes)
     assert np.load(npy)[1, 1] == pytest.approx(depth)
+
+
+def test_arrays_name_each_pixels_block(cli, build, tmp_path):
+    view = "--eye", COPIED, "--size", "3x3", "--through", "cobweb"
+    run = cli("render", build, *view, "--arrays", tmp_path / "a.npz")
+    assert ("--eye -3.5 2.62 0.5 " in run.out, run.err) == (True, "")
+    with np.load(tmp_path / "a.npz") as arrays:
+        assert arrays["palette"][arrays["state"]][1, 1] == "minecraft:bricks"
+        assert (arrays["cell"][1, 1].tolist(), arrays["face"][1, 1]) == ([6, 2, 0], 4)
+        assert arrays["depth"][1, 1] == pytest.approx(9.5)
+
+
+def test_depth_does_not_see_through_a_missing_chunk(cli, tmp_path):
+    chunks = dict.fromkeys([(0, 0), (2, 0)], making.chunk({(1, 5, 0): "stone"}))
+    making.write_save(tmp_path / "save", chunks, DataVersion=3953)
+    view = "--eye", 8, 5.5, 0.5, "--yaw", -90, "--size", "1x1", "--distance", 40
+    cli("render", tmp_path / "save", *view, "--arrays", tmp_path / "a.npz")
+    with np.load(tmp_path / "a.npz") as arrays:
+        assert (arrays["unknown"].item(), arrays["depth"].item()) == (True, np.inf)
+
+
+def test_a_buried_eye_warns(cli, build, tmp_path):
+    run = cli("render", build, "--eye", 1.5, 0.5, 1.5, "--size", "3x3", "-o", tmp_path / "a.png")
+    assert (run.status, "the eye is inside minecraft:stone" in run.err) == (0, True)

@@ -2,8 +2,10 @@ import json
 
 import pytest
 
+import blockray as br
 from blockray.datapack.archive import read_pack
 from blockray.datapack.checks import scenes
+from tests.models.making import OVEN_STATES, write
 
 OLDEST = "--mc", "1.14.4"
 
@@ -55,6 +57,28 @@ def test_custom_shapes_come_from_a_file_and_a_model(cli, tmp_path):
     air = json.loads(files["data/mrcd/tags/blocks/air_like.json"])["values"]
     assert "minecraft:glass" in air
     assert "minecraft:water" not in air
+
+
+def test_saved_hitboxes_give_the_pack_that_python_does(cli, tmp_path):
+    saved, rays = tmp_path / "boxes.json", tmp_path / "rays.zip"
+    cli("hitbox", OVEN_STATES, "--max-boxes", 2, "--skip", "chimney", "--skip", "roof", "-o", saved)
+    cli("datapack", *OLDEST, "--model", f"note_block={saved}", "-o", rays)
+    boxes = br.fit_boxes(br.open_model(OVEN_STATES), 2, skip=["chimney", "roof"])
+    assert read_pack(rays) == br.ray_pack(OLDEST[1], hitboxes={"note_block": boxes}).files
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [
+        ({"offset": [0.5, 0, 0]}, "whole numbers"),
+        ({"offset": [0, 0, 0], "boxes": [[0, 1]]}, "cells[0].boxes[0]: must be a list of 6"),
+        ({"offset": [0, 0, 0], "boxes": []}, "no cell has a box"),
+    ],
+)
+def test_damaged_hitboxes_are_refused(cli, tmp_path, cell, cause):
+    saved = write(tmp_path, {"boxes.json": {"fit": {}, "cells": [cell]}})
+    run = cli("datapack", "--model", f"barrier={saved}", "-o", tmp_path / "rays.zip")
+    assert (run.status, cause in run.err) == (2, True)
 
 
 @pytest.mark.parametrize(

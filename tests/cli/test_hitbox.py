@@ -1,10 +1,13 @@
 import json
 
+import numpy as np
 import pytest
+from PIL import Image
 
 import blockray as br
 from blockray.game.custom import read_blocks
-from tests.models.making import OVEN_STATES
+from blockray.view.model_picture import HITBOX
+from tests.models.making import OVEN_STATES, element, write
 
 
 def test_the_fit_is_printed_beside_its_rivals(cli):
@@ -38,11 +41,60 @@ def test_json_and_the_blocks_file_hold_the_same_boxes(cli, tmp_path):
         assert (world[0, 0, 0].collision.tolist(), world[0, 0, 0].resistance) == (shape["boxes"], 9)
 
 
+def test_the_package_follows_the_folder(cli, tmp_path):
+    folder = tmp_path / "src/main/java/com/example"
+    folder.mkdir(parents=True)
+    cli("hitbox", OVEN_STATES, "--max-boxes", 1, "-o", folder / "Kiln.java")
+    assert (folder / "Kiln.java").read_bytes().startswith(b"package com.example;")
+
+
+def test_the_schematic_and_the_blocks_file_give_the_placed_model(cli, tmp_path):
+    schematic, blocks = tmp_path / "a.litematic", tmp_path / "a.toml"
+    cli("hitbox", OVEN_STATES, "--id", "m:oven", "--resistance", 2, "-o", schematic, "-o", blocks)
+    read, placed = br.open_world(schematic, blocks=blocks), br.World()
+    boxes = br.fit_boxes(br.open_model(OVEN_STATES))
+    for cell in br.place(placed, boxes, (0, 0, 0), id="m:oven"):
+        assert (read[cell], read[cell].resistance) == (placed[cell], 2)
+        assert read[cell].collision.tolist() == boxes[cell].tolist()
+
+
+def test_the_schematic_gives_a_smaller_variant_the_same_cell_numbers(cli, tmp_path):
+    files = {
+        "blockstates/x.json": {
+            "variants": {"on=false": {"model": "m:a"}, "on=true": {"model": "m:b"}}
+        },
+        "models/a.json": {"elements": [element([0, 0, 0], [16, 8, 8])]},
+        "models/b.json": {"elements": [element([-16, 0, 0], [16, 8, 8])]},
+    }
+    source, schematic = write(tmp_path / "assets/m", files), tmp_path / "x.litematic"
+    assert "texture" not in cli("hitbox", source, "--id", "m:x", "-o", schematic).err
+    run = cli("hitbox", source, "--variant", "on=false", "--cells", schematic, "--json")
+    cells = [(cell["offset"], len(cell["boxes"])) for cell in json.loads(run.out)["cells"]]
+    assert cells == [([-1, 0, 0], 0), ([0, 0, 0], 1)]
+
+
+def test_the_picture_outlines_all_but_what_was_skipped(cli, tmp_path):
+    parts = [element([0, 0, 0], [16, 8, 16]), element([6, 8, 6], [10, 32, 10], name="mast")]
+    source = write(tmp_path, {"a.json": {"textures": {"all": "block/stone"}, "elements": parts}})
+
+    def top_of_outline(*options):
+        cli("hitbox", source, "--png", tmp_path / "a.png", "--force", *options)
+        with Image.open(tmp_path / "a.png") as image:
+            is_line = (np.abs(np.asarray(image, int) - HITBOX) < 20).all(axis=2)
+        return is_line.any(axis=1).argmax() / len(is_line)
+
+    assert 0 < top_of_outline() < 0.1
+    assert top_of_outline("--skip", "mast") > 0.4
+
+
 @pytest.mark.parametrize(
     ("name", "arguments", "message"),
     [
         ("a.txt", [], ".java, .json, .toml"),
+        ("a.png", [], "--png"),
         ("a.toml", [], "--id"),
+        ("a.nbt", [], "--id"),
+        ("A.java", ["--package", "com.new"], "'new' is a Java keyword"),
         ("a.toml", ["--id", 'a"]'], "not a block id"),
         ("my-shapes.java", [], "cannot name the class"),
         ("a.json", ["--max-boxes", 0], "1 to 64"),

@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import blockray as br
 from tests.models.making import OVEN, OVEN_STATES, element, moments, write
@@ -50,6 +51,36 @@ def test_states_share_their_cells_and_a_mirrored_state_keeps_their_numbers(cli, 
     assert len(off) == 0
     expected = on.transformed(np.diag([-1, 1, 1]), (1, 0, 0))
     np.testing.assert_allclose(moments(mirrored), moments(expected), atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("options", "made_for", "needs"),
+    [
+        ([], "1.20.1 with Forge\n", '"facing", "lit" and "cell" (0 to 26).'),
+        (["--format", "ie", "--mirrored"], "Immersive", '"facing", "lit" and "mirrored".'),
+        (["--format", "ie", "--variant", "lit=true"], "Immersive", 'property "facing".'),
+    ],
+)
+def test_it_says_what_the_block_needs(cli, tmp_path, options, made_for, needs):
+    run = cli("split", OVEN_STATES, "--id", "example:a", "-o", tmp_path, "--mc", "1.20.1", *options)
+    assert (made_for in run.out, needs in run.out, run.err) == (True, True, "")
+
+
+def test_it_names_the_textures_that_the_output_lacks(cli, tmp_path):
+    run = cli("split", OVEN_STATES, "--id", "other:a", "-o", tmp_path)
+    assert "4 textures" in run.err
+    assert "example:block/oven_bricks" in run.err
+
+
+def test_the_picture_is_exploded_beside_assets_that_are_not(cli, tmp_path):
+    def covered(gap):
+        outputs = "--id", "example:a", "-o", tmp_path, "--png", tmp_path / "a.png", "--force"
+        assert cli("split", OVEN_STATES, "--explode", gap, *outputs).status == 0
+        with Image.open(tmp_path / "a.png") as image:
+            pixels = np.asarray(image)
+        return (pixels != pixels[:, :1]).any(axis=2).mean()
+
+    assert covered(0) > 2 * covered(3) > 0
 
 
 def test_cells_from_a_box_and_the_hint_about_overhang(cli):

@@ -2,12 +2,15 @@
 
 import itertools
 import math
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from blockray.cli import output
+from blockray.cli.pictures import PictureOptions
 from blockray.errors import InputError, LimitError
 
 if TYPE_CHECKING:
@@ -94,52 +97,68 @@ BlockId = Annotated[str | None, typer.Option("--id", metavar="ID", help="As in m
 Mirrored = Annotated[bool, typer.Option("--mirrored", help="Add the mirror image of each facing.")]
 
 
-def load_states(
-    path: str,
-    assets: list[Path] | None,
-    variant: str | None,
-    scale: float | None,
-    offset: tuple[float, float, float] | None,
-    cells: Path | None,
-    box: tuple[int, int, int, int, int, int] | None,
-    master: tuple[int, int, int] | None,
-    overhang: float,
-    compat: str | None,
-) -> "dict[str, Pieces]":
-    """The pieces of the variant asked for, or else of every state of the block."""
-    from blockray.models.mesh import MAX_LISTED_CELLS
-    from blockray.models.model import Model
-    from blockray.models.opening import open_model
-    from blockray.models.splitting import split
-    from blockray.models.states import split_states, states_of
+@dataclass
+class ModelOptions:
+    path: ModelPath
+    assets: AssetRoots = None
+    variant: Variant = None
+    scale: Scale = None
+    offset: Offset = None
+    cells: CellsFile = None
+    box: CellsBox = None
+    master: Master = None
+    overhang: Overhang = 0.0
+    compat: Compat = None
 
-    def read(state: str | None) -> Model:
-        return open_model(
-            path, assets=assets, variant=state, scale=scale, offset=offset or (0, 0, 0)
+    def split_states(self, *, needs_textures: bool) -> "dict[str, Pieces]":
+        """The pieces of the variant asked for, or else of every state of the block."""
+        from blockray.models.opening import open_model
+        from blockray.models.splitting import split
+        from blockray.models.states import split_states, states_of
+
+        read = partial(
+            open_model,
+            self.path,
+            assets=self.assets,
+            scale=self.scale,
+            offset=self.offset or (0, 0, 0),
+            needs_textures=needs_textures,
         )
+        cut = partial(
+            split,
+            cells=self._given_cells(),
+            master=self.master,
+            overhang=self.overhang,
+            compat=self.compat,
+        )
+        first = read(variant=self.variant)
+        states = [""] if self.variant else states_of(first)
+        pieces = split_states({s: read(variant=s) if s else first for s in states}, cut)
+        if not self.compat and (grazed := next(iter(pieces.values())).grazed(1 / 16)):
+            output.note(
+                f"The model only pokes into {counted(len(grazed), 'cell')}, by 1/16 or less. "
+                "To do without such blocks, pass --overhang 0.0625"
+            )
+        return pieces
 
-    boxed = None
-    if box:
-        if cells:
+    def _given_cells(self) -> Path | list[tuple[int, ...]] | None:
+        from blockray.models.mesh import MAX_LISTED_CELLS
+
+        if not self.box:
+            return self.cells
+        if self.cells:
             raise InputError("give the cells with --cells or with --box, not both")
-        ends = [sorted(box[axis::3]) for axis in range(3)]
+        ends = [sorted(self.box[axis::3]) for axis in range(3)]
         if math.prod(high + 1 - low for low, high in ends) > MAX_LISTED_CELLS:
             raise LimitError(f"--box holds more than the limit of {MAX_LISTED_CELLS:,} cells")
-        boxed = list(itertools.product(*(range(low, high + 1) for low, high in ends)))
-    first = read(variant)
-    states = [""] if variant else states_of(first)
-    models = {state: read(state) if state else first for state in states}
+        return list(itertools.product(*(range(low, high + 1) for low, high in ends)))
 
-    def cut(model: Model) -> "Pieces":
-        return split(model, cells=cells or boxed, master=master, overhang=overhang, compat=compat)
 
-    pieces = split_states(models, cut)
-    if not compat and (grazed := next(iter(pieces.values())).grazed(1 / 16)):
-        output.note(
-            f"The model only pokes into {counted(len(grazed), 'cell')}, by 1/16 or less. "
-            "To do without such blocks, pass --overhang 0.0625"
-        )
-    return pieces
+@dataclass
+class ModelPictureOptions(PictureOptions):
+    png: Annotated[
+        Path | None, typer.Option(metavar="FILE.png", help="Draw the result, from the front.")
+    ] = None
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -1,6 +1,7 @@
 """Where someone stands and looks, from numbers or from the text that F3+C copies."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,6 +22,10 @@ Shapes = Annotated[
     str, typer.Option(metavar="outline|collision", help="What the cursor hits, or what arrows hit.")
 ]
 Fluids = Annotated[str, typer.Option(metavar="none|source|any", help="The fluids that stop a ray.")]
+Through = Annotated[
+    list[str] | None,
+    typer.Option(metavar="BLOCKS", help="Blocks to pass: '*_leaves', or the preset bullet."),
+]
 
 
 @dataclass(frozen=True)
@@ -68,3 +73,8 @@ def open_for(pose: Pose | None, source: options.WorldOptions) -> "World":
     if pose and is_save and not source.dimension:
         source = replace(source, dimension=pose.dimension)
     return source.open()
+
+
+def point_text(values: Iterable[float]) -> str:
+    """As an option takes it."""
+    return " ".join(f"{round(value, 5) + 0:.5f}".rstrip("0").rstrip(".") for value in values)

@@ -155,7 +155,8 @@ class Recipe:
                 if len(states) < len(cells):
                     raise InputError(
                         f"the model has {len(cells)} cells, and each needs a state of its own, but "
-                        f"{meant.state} has {len(states)}; try note_block[instrument=bit]"
+                        f"{meant.state} has {len(states)}; try note_block[instrument=bit], or "
+                        "keep the model in one cell: blockray hitbox --box 0 0 0 0 0 0 -o a.json"
                     )
                 shapes = {state: given[cell] for state, cell in zip(states, cells, strict=False)}
             self.bindings |= zip(shapes, cells, strict=False)

@@ -1,8 +1,9 @@
 """Hitboxes: a few boxes for each cell, fitted to a model."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from numbers import Integral
 
@@ -71,6 +72,10 @@ class Hitboxes(ByCell[Floats], Pictured):
     ) -> str:
         """A class of VoxelShapes for every facing. `name` may start with a package."""
         return java_source(self.shapes, name, mirrored=mirrored, mappings=mappings)
+
+    def to_json(self, *, mirrored: bool = False) -> str:
+        """`fit`; `cells`, facing north; and `shapes`, for every facing. In blocks."""
+        return json.dumps({"fit": asdict(self.fit)} | self.shapes.document(mirrored=mirrored))
 
     def to_blocks(
         self, id: str, *, mirrored: bool = False, resistance: float = DEFAULT_RESISTANCE

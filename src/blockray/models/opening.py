@@ -32,13 +32,15 @@ def open_model(
     variant: str | None = None,
     scale: float | None = None,
     offset: Sequence[float] = (0, 0, 0),
+    needs_textures: bool = True,
 ) -> Model:
     """Read an OBJ, JSON model, blockstate, .bbmodel, .geo.json, glTF or GLB file.
 
     `path` may also be the id of a blockstate or model, such as "mymod:oven". `assets` are folders
     or jars, searched in order before the `assets` folder that holds the file. `variant` picks from
     a blockstate ("facing=east,lit=true"), or from the geometries of a .geo.json. The model is
-    multiplied by `scale`, and then moved by `offset` blocks.
+    multiplied by `scale`, and then moved by `offset` blocks. A missing texture warns, if the
+    caller `needs_textures`.
     """
     file = as_path(path, "a model, or its id")
     if not isinstance(variant, str | None):
@@ -56,7 +58,8 @@ def open_model(
     if not len(mesh) and not model.variants:
         raise FileError(f"{name}: the model has no faces")
     check_finite(mesh, name)
-    library.warn_of_missing(name)
+    if needs_textures:
+        library.warn_of_missing(name)
     return replace(model, mesh=mesh, name=name)
 
 

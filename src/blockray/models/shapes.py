@@ -59,6 +59,24 @@ class Shapes:
             for facing in FACINGS:
                 yield from self.turned(facing, mirror)
 
+    def document(self, *, mirrored: bool) -> dict[str, object]:
+        """For JSON: the cells facing north, and their shapes in every facing."""
+        cells = [
+            {"cell": number, "offset": cell, "boxes": boxes.tolist()}
+            for number, (cell, boxes) in enumerate(self.boxes.items())
+        ]
+        shapes = [
+            {
+                "cell": part.number,
+                "facing": part.facing,
+                "mirrored": part.mirrored,
+                "offset": part.offset,
+                "boxes": part.boxes.tolist(),
+            }
+            for part in self.every(mirrored=mirrored)
+        ]
+        return {"cells": cells, "shapes": shapes}
+
     def state(self, name: str, part: Placement) -> str:
         properties = cell_property(part.number, len(self.boxes)) | {"facing": part.facing}
         properties |= {"mirrored": "true"} if part.mirrored else {}

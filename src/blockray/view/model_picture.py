@@ -1,5 +1,7 @@
 """A model's pieces or hitboxes as a picture, and how its materials look in any view."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
@@ -9,19 +11,28 @@ from blockray.models.fitting import Hitboxes
 from blockray.models.mesh import Floats, Material, Mesh, join
 from blockray.models.splitting import Pieces
 from blockray.models.textures import picture
+from blockray.models.writers.saving import MAX_EXPLODE
+from blockray.view.browser.faces import box_faces
 from blockray.view.colours import Rgb, rgb
 from blockray.view.framing import framed
 from blockray.view.shading import BACKDROP, gradient
+from blockray.world.coordinates import as_number
 
 MAX_TEXTURE_SIDE = 2048
 MAX_PICTURED_QUADS = 50_000
 FRONT_YAW = 32.0  # from the north-east, since models face north
 HITBOX: Rgb = rgb("5ce1ff")
+USUAL_GAP = 0.25  # between a model's pieces
 
+_SIZE = 900, 720
+_VEIL = 0.14
+_SUNKEN = 0.15  # along the view; a box may lie up to 1/16 below the surface that it covers
 _PITCH = 28.0
 _CLAY = 0.72, 0.74, 0.78  # for what has neither texture nor colour
 _SMOOTHING = 2
 _COPLANAR = 1e-6  # of faces this close, the first drawn stays
+
+_Place = tuple[NDArray[np.intp], NDArray[np.intp]]  # rows and columns
 
 
 def texels_of(material: Material) -> NDArray[np.uint8]:
@@ -58,13 +69,24 @@ def boxes_apart(hitboxes: Hitboxes, spacing: float) -> Floats:
     return np.vstack([np.empty((0, 6)), *placed])
 
 
-def mesh_picture(mesh: Mesh, size: tuple[int, int]) -> Image.Image:
-    """With parallel rays, from the front."""
-    if not 0 < len(mesh) <= MAX_PICTURED_QUADS:
-        raise LimitError(f"a picture shows 1 to {MAX_PICTURED_QUADS:,} quads, not {len(mesh):,}")
+def pieces_picture(pieces: Pieces, gap: float) -> Image.Image:
+    spacing = 1 + as_number(gap, "--explode", 0, MAX_EXPLODE)
+    return mesh_picture(pieces_apart(pieces, spacing), _SIZE)
+
+
+def overlay_picture(pieces: Pieces, hitboxes: Hitboxes) -> Image.Image:
+    """The whole model, under its hitboxes."""
+    return mesh_picture(pieces_apart(pieces, 1), _SIZE, boxes_apart(hitboxes, 1))
+
+
+def mesh_picture(mesh: Mesh, size: tuple[int, int], boxes: Floats | None = None) -> Image.Image:
+    """With parallel rays, from the front; and with the near sides of (N, 6) `boxes` over it."""
+    sides = box_faces(np.empty((0, 6)) if boxes is None else boxes).reshape(-1, 4, 3)
+    if not 0 < (count := len(mesh) + len(sides)) <= MAX_PICTURED_QUADS:
+        raise LimitError(f"a picture shows 1 to {MAX_PICTURED_QUADS:,} quads, not {count:,}")
     width, height = size[0] * _SMOOTHING, size[1] * _SMOOTHING
     points = mesh.quads.reshape(-1, 3)
-    camera = framed(points, (width, height), FRONT_YAW, _PITCH)
+    camera = framed(np.vstack([points, sides.reshape(-1, 3)]), (width, height), FRONT_YAW, _PITCH)
     corners = np.concatenate([camera.project(points).reshape(-1, 4, 3), mesh.uvs], axis=2)
     pixels = gradient(BACKDROP, np.linspace(0, 1, height))[:, None].repeat(width, axis=1)
     depths = np.full((height, width), np.inf)
@@ -72,31 +94,60 @@ def mesh_picture(mesh: Mesh, size: tuple[int, int]) -> Image.Image:
         material, chosen = mesh.materials[index], mesh.material_index == index
         texels, light = texels_of(material), shades(mesh.normals[chosen], material).mean(axis=1)
         for quad, shade in zip(corners[chosen], light, strict=True):
-            for triangle in (quad[:3], quad[[0, 2, 3]]):
-                _fill(triangle, texels, shade, pixels, depths)
+            for place, values in _nearer(quad, depths):
+                _paint(place, values, texels, shade, pixels, depths)
+    if len(sides):
+        _veil(camera.project(sides), pixels, depths + _SUNKEN)
     return Image.fromarray(pixels.astype(np.uint8)).reduce(_SMOOTHING)
 
 
-def _fill(
-    corners: Floats,
+def _nearer(quad: Floats, depths: Floats) -> Iterator[tuple[_Place, Floats]]:
+    """For each half of a quad, the pixels at which it is nearer than `depths`.
+
+    A corner is x, y, depth and any other values; all but x and y are given for each pixel.
+    """
+    for corners in (quad[:3], quad[[0, 2, 3]]):
+        edges = corners[1:] - corners[0]
+        if abs(np.linalg.det(edges[:, :2])) < 1e-9:
+            continue
+        left, top = corners[:, :2].min(axis=0).astype(int)
+        right, bottom = corners[:, :2].max(axis=0).astype(int) + 1
+        x = np.arange(left, right) + 0.5 - corners[0, 0]
+        y = np.arange(top, bottom)[:, None] + 0.5 - corners[0, 1]
+        a, b = (x * by_x + y * by_y for by_x, by_y in np.linalg.inv(edges[:, :2]).T)
+        depth = corners[0, 2] + _COPLANAR + a * edges[0, 2] + b * edges[1, 2]
+        seen = (a >= 0) & (b >= 0) & (a + b <= 1) & (depth < depths[top:bottom, left:right])
+        rows, columns = np.nonzero(seen)
+        values = corners[0, 2:, None] + edges[0, 2:, None] * a[seen] + edges[1, 2:, None] * b[seen]
+        yield (rows + top, columns + left), values
+
+
+def _paint(
+    place: _Place,
+    values: Floats,
     texels: NDArray[np.uint8],
     shade: float,
     pixels: NDArray[np.float32],
     depths: Floats,
 ) -> None:
-    """A triangle whose corners are x, y, depth, u and v."""
-    edges = corners[1:] - corners[0]
-    if abs(np.linalg.det(edges[:, :2])) < 1e-9:
-        return
-    (left, top), (right, bottom) = (ends(corners[:, :2], axis=0) for ends in (np.min, np.max))
-    rows, columns = np.mgrid[int(top) : int(bottom) + 1, int(left) : int(right) + 1].reshape(2, -1)
-    weights = (np.c_[columns, rows] + 0.5 - corners[0, :2]) @ np.linalg.inv(edges[:, :2])
-    depth, u, v = (corners[0, 2:] + weights @ edges[:, 2:]).T
+    depth, u, v = values
     height, width, _ = texels.shape
     texel = texels[
         np.floor(v * height).astype(int) % height, np.floor(u * width).astype(int) % width
     ]
-    inside = (weights >= 0).all(axis=1) & (weights.sum(axis=1) <= 1)
-    seen = inside & (depth < depths[rows, columns] - _COPLANAR) & (texel[:, 3] > 127)
-    place = rows[seen], columns[seen]
-    pixels[place], depths[place] = texel[seen, :3] * shade, depth[seen]
+    solid = texel[:, 3] > 127
+    place = place[0][solid], place[1][solid]
+    pixels[place], depths[place] = texel[solid, :3] * shade, depth[solid]
+
+
+def _veil(sides: Floats, pixels: NDArray[np.float32], depths: Floats) -> None:
+    """Tint where the boxes' sides are nearest, and draw a line wherever one side meets another."""
+    seen = np.zeros(depths.shape, np.int32)
+    nearest_first = sides[np.argsort(sides[..., 2].mean(axis=1), kind="stable")]
+    for number, side in enumerate(nearest_first, start=1):
+        for place, (depth,) in _nearer(side, depths):
+            seen[place], depths[place] = number, depth
+    edges = np.zeros(seen.shape, bool)
+    for axis in (0, 1):
+        edges |= (seen != np.roll(seen, 1, axis)) | (seen != np.roll(seen, -1, axis))
+    pixels += (np.array(HITBOX) - pixels) * np.where(edges, 1, _VEIL * (seen > 0))[..., None]

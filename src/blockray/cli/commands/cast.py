@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from blockray.cli import options, output
-from blockray.cli.pose import Fluids, Pitch, Pose, Shapes, Yaw, open_for
+from blockray.cli.pose import Fluids, Pitch, Pose, Shapes, Through, Yaw, open_for, point_text
 from blockray.errors import InputError
 
 if TYPE_CHECKING:
@@ -35,10 +35,7 @@ def command(
     ] = None,
     shapes: Shapes = "outline",
     fluids: Fluids = "none",
-    through: Annotated[
-        list[str] | None,
-        typer.Option(metavar="BLOCKS", help="Blocks to pass: '*_leaves', or the preset bullet."),
-    ] = None,
+    through: Through = None,
     entities: Annotated[
         str | None, _for_entities("Also hit these: all, or types like zombie,player.", "TYPES")
     ] = None,
@@ -136,7 +133,7 @@ def _result(hits: "Hits") -> dict[str, Any]:
 
 
 def _lines(result: dict[str, Any]) -> list[str]:
-    ray = f"from {_numbers(result['from'])} to {_numbers(result['to'])}"
+    ray = f"from {point_text(result['from'])} to {point_text(result['to'])}"
     lines = [f"Minecraft {result['version']}, {result['shapes']} shapes, {ray}", ""]
     for passed in result["entity_hits"][: -1 if result["entity"] else None]:
         lines.append(f"Passes {passed['entity']} after {passed['distance']:.4f} blocks")
@@ -148,13 +145,9 @@ def _lines(result: dict[str, Any]) -> list[str]:
         what = ("the fluid of " if result["fluid"] else "") + (result["block"] or result["entity"])
         lines.append(f"Starts inside {what}" if result["inside"] else f"Hits {what}")
     facts = {
-        "cell": _numbers(result["cell"]),
+        "cell": point_text(result["cell"]),
         "face": result["face"],
-        "point": _numbers(result["point"]),
+        "point": point_text(result["point"]),
         "distance": f"{result['distance']:.4f} blocks",
     }
     return lines + [f"  {name:9} {value}" for name, value in facts.items() if value]
-
-
-def _numbers(values: list[float]) -> str:
-    return " ".join(f"{round(value, 5) + 0:.5f}".rstrip("0").rstrip(".") for value in values)

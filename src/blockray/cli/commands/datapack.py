@@ -71,7 +71,7 @@ def command(
         list[str] | None,
         typer.Option(
             metavar="STATE=FILE",
-            help="Give a block state the hitboxes fitted to a model.",
+            help="Give a block state the hitboxes of a model, or the .json that `hitbox` wrote.",
             rich_help_panel=_HITS,
         ),
     ] = None,
@@ -133,21 +133,21 @@ def command(
         output.print_json(document | (_as_json(result) if result else {}))
     elif result:
         _print_verification(result)
+    else:
+        output.note("--verify measures its error, and the commands that a ray costs.")
     if result and not result.passed:
         raise typer.Exit(1)
 
 
 def _fitted(binding: str) -> tuple[str, object]:
-    from blockray.models.fitting import fit_boxes
-    from blockray.models.opening import open_model
-    from blockray.models.splitting import split
+    from blockray.models.saved_boxes import open_boxes
 
     parts = re.fullmatch(r"([^=\[]+(?:\[[^\]]*\])?)=(.+)", binding)
     if not parts:
         raise InputError(
             f"--model needs STATE=FILE, like 'note_block[note=1]=chair.obj', not {binding!r}"
         )
-    return parts[1], fit_boxes(split(open_model(parts[2])))
+    return parts[1], open_boxes(parts[2])
 
 
 def _as_json(result: "Verification") -> dict[str, object]:

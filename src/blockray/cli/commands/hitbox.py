@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -16,96 +15,147 @@ from blockray.errors import InputError
 from blockray.files import check_writable, writing
 
 if TYPE_CHECKING:
-    from blockray.models.fitting import Hitboxes
+    from PIL.Image import Image
 
-_SUFFIXES = (".java", ".json", ".toml")
+    from blockray.models.fitting import Hitboxes
+    from blockray.models.splitting import Pieces
+    from blockray.world.world import World
+
+_SUFFIXES = (".java", ".json", ".toml", ".litematic", ".schem", ".nbt")
 
 
 def command(
-    path: model.ModelPath,
-    page: viewing.ViewOptions,
+    source: model.ModelOptions,
+    pictures: model.ModelPictureOptions,
     max_boxes: Annotated[int, typer.Option(metavar="N", help="The most in one cell.")] = 8,
     skip: Annotated[
         list[str] | None,
         typer.Option(metavar="GROUP", help="Leave out a group, as in 'rotor*'. May be repeated."),
     ] = None,
     clip: Annotated[bool, typer.Option("--clip", help="Keep every box inside its cell.")] = False,
-    java: Annotated[bool, typer.Option("--java", help="Print Java VoxelShapes.")] = False,
+    java: Annotated[
+        bool, typer.Option("--java", help="Print Java VoxelShapes, for all facings.")
+    ] = False,
     out: Annotated[
         list[Path] | None,
         typer.Option(
             "--output",
             "-o",
             metavar="FILE",
-            help="A .java, .json, or .toml file for --blocks. May be repeated.",
+            help="A .java or .json file; a .toml file for --blocks; or a .litematic, .schem or "
+            ".nbt in which those blocks stand. May be repeated.",
         ),
     ] = None,
     block_id: model.BlockId = None,
-    package: Annotated[str, typer.Option(metavar="NAME", help="The Java package.")] = "",
+    package: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME", help="The Java package. By default, that of the file's folder."
+        ),
+    ] = "",
     mappings: Annotated[str, typer.Option(metavar="NAME", help="mojang or yarn.")] = "mojang",
     resistance: Annotated[
         float, typer.Option(metavar="NUMBER", help="Blast resistance, for the .toml file.")
     ] = 6.0,
     mirrored: model.Mirrored = False,
-    assets: model.AssetRoots = None,
-    variant: model.Variant = None,
-    scale: model.Scale = None,
-    offset: model.Offset = None,
-    cells: model.CellsFile = None,
-    box: model.CellsBox = None,
-    master: model.Master = None,
-    overhang: model.Overhang = 0.0,
-    compat: model.Compat = None,
-    force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
     """Fit a few boxes to each block of a model, as Java, JSON or custom blocks."""
     from blockray.game.custom import format_blocks
     from blockray.models.fitting import fit_boxes
+    from blockray.models.writers.java import check_java
 
-    _check_outputs(out or [], block_id, force)
-    page.check(force=force)
-    states = model.load_states(
-        path, assets, variant, scale, offset, cells, box, master, overhang, compat
-    )
+    path, force, files = source.path, pictures.force, out or []
+    _check_outputs(files, block_id, force)
+    pictures.check_paths()
+    classes = {f: _qualified(package or _package_at(f), f.stem) for f in files if _is(f, ".java")}
+    printed_class = _qualified(package, _class_name(block_id or path))
+    for name in (printed_class, *classes.values()):
+        check_java(name, mappings)
+
+    states = source.split_states(needs_textures=bool(pictures.wanted or pictures.png))
     pieces = next(iter(states.values()))
     fit = partial(fit_boxes, skip=skip or (), clip=clip)
     with output.progress("Fitting") as progress:
         boxes = fit(pieces, max_boxes, progress=progress)
+    to_java = partial(boxes.to_java, mirrored=mirrored, mappings=mappings)
 
-    def source(name: str) -> str:
-        name = f"{package}.{name}" if package else name
-        return boxes.to_java(name, mirrored=mirrored, mappings=mappings)
-
-    def content(file: Path) -> str:
-        if file.suffix.lower() == ".java":
-            return source(file.stem)
-        if file.suffix.lower() == ".json":
+    def content(file: Path) -> "str | World":
+        if _is(file, ".java"):
+            return to_java(classes[file])
+        if _is(file, ".json"):
             return json.dumps(_document(path, boxes, mirrored)) + "\n"
-        blocks = boxes.to_blocks(block_id or "", mirrored=mirrored, resistance=resistance)
-        return format_blocks(blocks)
+        if _is(file, ".toml"):
+            blocks = boxes.to_blocks(block_id or "", mirrored=mirrored, resistance=resistance)
+            return format_blocks(blocks)
+        return _standing(boxes, block_id or "")
 
-    printed = source(_class_name(block_id or path)) if java else None
-    for file, text in {file: content(file) for file in out or []}.items():
-        with writing(file, force=force) as stream:
-            stream.write(text.encode())
+    printed = to_java(printed_class) if java else None
+    image = _picture(pieces, boxes) if pictures.png else None
+    for file, made in {file: content(file) for file in files}.items():
+        _write(file, made, force)
     if as_json:
         output.print_json(_document(path, boxes, mirrored) | ({"java": printed} if java else {}))
     else:
         print(printed or "", end="")
-        _print_summary(path, boxes, out or [], aside=java)
-        if not (java or out or page.wanted):
-            output.note("For the boxes themselves, add --java, --json or -o FILE")
-    viewing.present_model(page, path, states, force=force, fit=fit, max_boxes=max_boxes, explode=0)
+        _print_summary(path, boxes, files, aside=java)
+        if not (java or out or pictures.wanted or image):
+            output.note("For the boxes themselves, add --java, --json, -o FILE or --png FILE.png")
+    if image:
+        pictures.write(image)
+    settings = {"fit": fit, "max_boxes": max_boxes, "explode": 0}
+    viewing.present_model(pictures, path, states, force=force, **settings)
+
+
+def _is(file: Path, *suffixes: str) -> bool:
+    return file.suffix.lower() in suffixes
 
 
 def _check_outputs(files: list[Path], block_id: str | None, force: bool) -> None:
+    from blockray.models.shapes import parse_id
+
     for file in files:
-        if file.suffix.lower() not in _SUFFIXES:
-            raise InputError(f"{file}: the output must end in one of {', '.join(_SUFFIXES)}")
-        if file.suffix.lower() == ".toml" and not block_id:
-            raise InputError(f"{file}: custom blocks need a name; pass --id mymod:oven")
+        if not _is(file, *_SUFFIXES):
+            hint = "; for a picture, use --png" * _is(file, ".png")
+            raise InputError(f"{file}: the output must end in one of {', '.join(_SUFFIXES)}{hint}")
+        if not _is(file, ".java", ".json"):
+            if not block_id:
+                raise InputError(f"{file}: custom blocks need a name; pass --id mymod:oven")
+            parse_id(block_id)
         check_writable(file, force=force)
+
+
+def _standing(boxes: "Hitboxes", block_id: str) -> "World":
+    from blockray.models.placing import place
+    from blockray.world.world import World
+
+    world = World(height=None)
+    place(world, boxes, (0, 0, 0), id=block_id)
+    return world
+
+
+def _picture(pieces: "Pieces", boxes: "Hitboxes") -> "Image":
+    from blockray.view.model_picture import overlay_picture
+
+    return overlay_picture(pieces, boxes)
+
+
+def _write(file: Path, content: "str | World", force: bool) -> None:
+    if isinstance(content, str):
+        with writing(file, force=force) as stream:
+            stream.write(content.encode())
+    else:
+        content.save(file, force=force)
+
+
+def _qualified(package: str, name: str) -> str:
+    return f"{package}.{name}" if package else name
+
+
+def _package_at(file: Path) -> str:
+    """As Gradle lays sources out: src/main/java/com/example is com.example."""
+    found = re.fullmatch(r".*/src/[^/]+/java/(.+)", file.absolute().parent.as_posix())
+    return found[1].replace("/", ".") if found else ""
 
 
 def _class_name(name: str) -> str:
@@ -116,21 +166,7 @@ def _class_name(name: str) -> str:
 
 
 def _document(path: str, boxes: "Hitboxes", mirrored: bool) -> dict[str, object]:
-    cells = [
-        {"cell": number, "offset": cell, "boxes": boxes[cell].tolist()}
-        for number, cell in enumerate(boxes.cells)
-    ]
-    shapes = [
-        {
-            "cell": part.number,
-            "facing": part.facing,
-            "mirrored": part.mirrored,
-            "offset": part.offset,
-            "boxes": part.boxes.tolist(),
-        }
-        for part in boxes.shapes.every(mirrored=mirrored)
-    ]
-    return {"model": path, "fit": asdict(boxes.fit), "cells": cells, "shapes": shapes}
+    return {"model": path, **json.loads(boxes.to_json(mirrored=mirrored))}
 
 
 def _print_summary(path: str, boxes: "Hitboxes", files: list[Path], *, aside: bool) -> None:

@@ -2,22 +2,25 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from blockray import files
 from blockray.cli import options, output
-from blockray.cli.pose import Fluids, Pitch, Pose, Shapes, Yaw, open_for
+from blockray.cli.pose import Fluids, Pitch, Pose, Shapes, Through, Yaw, open_for, point_text
 from blockray.errors import InputError
 
 if TYPE_CHECKING:
-    from blockray.rays.camera import Camera
+    from blockray.rays.camera import Camera, Frame
     from blockray.view.scene import Scene
+    from blockray.world.world import World
 
 DEFAULT_DISTANCE = 128
 _EYE_HELP = "Look from here, or from the text that F3+C copies, in place of framing the build."
-_DEPTH_HELP = "Also write each pixel's distance in blocks, by --shapes and --fluids."
+_DEPTH_HELP = "Write each pixel's distance in blocks, by --shapes, --fluids and --through."
+_ARRAYS_HELP = "Write each pixel's depth, block, face, cell and point, by the same three."
+_ARRAYS = "hit", "depth", "planar_depth", "state", "face", "cell", "point", "fluid", "unknown"
 
 
 def command(
@@ -45,14 +48,18 @@ def command(
         ),
     ] = None,
     depth: Annotated[Path | None, typer.Option(metavar="FILE.npy", help=_DEPTH_HELP)] = None,
+    arrays: Annotated[Path | None, typer.Option(metavar="FILE.npz", help=_ARRAYS_HELP)] = None,
     shapes: Shapes = "outline",
     fluids: Fluids = "none",
+    through: Through = None,
     force: options.Force = False,
     json: options.Json = False,
 ) -> None:
     """Draw a build as a PNG, framed automatically or from a point of view."""
     pose = None if eye is None else Pose.parse(eye, "--eye")
-    _check_outputs(out, depth, force)
+    _check_outputs(out, depth, arrays, force)
+    if through and not (depth or arrays):
+        raise InputError("--through is for --depth and --arrays; to open up a picture, use --box")
     if isometric and (pose or fov is not None):
         raise InputError("--isometric frames the build itself; leave out --eye and --fov")
     if distance is not None and pose is None:
@@ -60,6 +67,7 @@ def command(
     pixels, chosen = _size(size), None if box is None else options.parse_box(box, "--box")
 
     from blockray.rays.camera import Camera
+    from blockray.rays.shapes import check_modes
     from blockray.view.scene import Scene, box_in_reach, overview_box
 
     world = open_for(pose, source)
@@ -71,14 +79,23 @@ def command(
     else:
         scene = Scene.of(world, chosen or overview_box(world))
         camera = _framed(scene, pixels, yaw, pitch, fov, isometric)
-    _write(scene, camera, pose is not None, out, depth, shapes, fluids, force)
-    _report(scene, camera, out, depth, json)
+    check_modes(shapes, fluids)
+    # The whole world where it is not cropped, so that rays stop at the chunks that it lacks.
+    seen = world if pose and not chosen else scene.world
+    if pose:
+        _warn_if_buried(seen, camera)
+    if depth or arrays:
+        _write_frame(camera.capture(seen, shapes, fluids, through=through), depth, arrays, force)
+    if out:
+        _write_picture(scene, camera, pose is not None, out, force)
+    paths = {"output": out, "depth": depth, "arrays": arrays}
+    _report(scene, camera, pose is not None, paths, json)
 
 
-def _check_outputs(out: Path | None, depth: Path | None, force: bool) -> None:
-    if out is None and depth is None:
+def _check_outputs(out: Path | None, depth: Path | None, arrays: Path | None, force: bool) -> None:
+    if not (out or depth or arrays):
         raise InputError("name the picture with -o FILE.png")
-    for path, suffix in ((out, ".png"), (depth, ".npy")):
+    for path, suffix in ((out, ".png"), (depth, ".npy"), (arrays, ".npz")):
         if path is not None:
             files.check_writable(path, force=force, suffixes=[suffix])
 
@@ -106,46 +123,51 @@ def _framed(
     return framing.framed(scene.extremes(), size, *angles, fov)
 
 
-def _write(
-    scene: "Scene",
-    camera: "Camera",
-    outdoors: bool,
-    out: Path | None,
-    depth: Path | None,
-    shapes: str,
-    fluids: str,
-    force: bool,
-) -> None:
-    import numpy as np
+def _warn_if_buried(world: "World", camera: "Camera") -> None:
+    from dataclasses import replace
 
-    from blockray.rays.shapes import shapes_of
+    ahead = replace(camera, size=(1, 1), far=0.01).capture(world, "collision")
+    if ahead.inside[0, 0]:
+        output.warning(f"the eye is inside {ahead.block[0, 0]}; move --eye into the open")
+
+
+def _write_picture(
+    scene: "Scene", camera: "Camera", outdoors: bool, path: Path, force: bool
+) -> None:
     from blockray.view.picture import save_png
     from blockray.view.shading import render
 
-    shapes_of(scene.world, shapes, fluids)  # refuses a misspelt mode before anything is written
-    if out is not None:
-        with output.progress("Rendering") as progress:
-            image = render(scene, camera, outdoors=outdoors, progress=progress)
-        save_png(image, out, force=force)
-    if depth is not None:
-        frame = camera.capture(scene.world, shapes, fluids)
+    with output.progress("Rendering") as progress:
+        image = render(scene, camera, outdoors=outdoors, progress=progress)
+    save_png(image, path, force=force)
+
+
+def _write_frame(frame: "Frame", depth: Path | None, arrays: Path | None, force: bool) -> None:
+    import numpy as np
+
+    if depth:
         with files.writing(depth, force=force) as stream:
             np.save(stream, frame.depth)
+    if arrays:
+        named = {name: getattr(frame, name) for name in _ARRAYS}
+        with files.writing(arrays, force=force) as stream:
+            np.savez_compressed(stream, palette=list(map(str, frame.palette)), **named)
 
 
 def _report(
-    scene: "Scene", camera: "Camera", out: Path | None, depth: Path | None, json: bool
+    scene: "Scene", camera: "Camera", has_eye: bool, paths: dict[str, Path | None], json: bool
 ) -> None:
     from dataclasses import asdict
 
     mc = scene.source.version.name
     if json:
-        paths: dict[str, Any] = {"output": out and str(out), "depth": depth and str(depth)}
+        names = {kind: path and str(path) for kind, path in paths.items()}
         drawn = {"version": mc, "box": scene.box, "unknown_chunks": scene.unknown_chunks}
-        output.print_json(paths | drawn | {"camera": asdict(camera)})
+        output.print_json({**names, **drawn, "camera": asdict(camera)})
         return
-    written = " and ".join(str(path) for path in (out, depth) if path)
+    written = " and ".join(str(path) for path in paths.values() if path)
     box = " ".join(str(value) for corner in scene.box for value in corner)
-    view = f"--box {box} --yaw {camera.yaw:.4g} --pitch {camera.pitch:.4g}"
+    view = f"--eye {point_text(camera.eye)}" if has_eye else f"--box {box}"
+    view += f" --yaw {camera.yaw:.4g} --pitch {camera.pitch:.4g}"
     size = f"{camera.size[0]}x{camera.size[1]}"
     output.console().print(f"Wrote {written}: {size}, Minecraft {mc}, {view}", soft_wrap=True)

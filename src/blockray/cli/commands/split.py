@@ -10,15 +10,18 @@ from blockray.cli import model_options as model
 from blockray.cli import options, output, viewing
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
+
     from blockray.models.splitting import Pieces
     from blockray.models.writers.saving import Target
 
+_LOADER_NAMES = {"neoforge": "NeoForge", "forge": "Forge"}
 _NOTHING_WRITTEN = "Nothing written. Add --id mymod:name -o src/main/resources, or -o pieces.glb"
 
 
 def command(
-    path: model.ModelPath,
-    page: viewing.ViewOptions,
+    source: model.ModelOptions,
+    pictures: model.ModelPictureOptions,
     out: Annotated[
         Path | None,
         typer.Option(
@@ -43,53 +46,67 @@ def command(
     ] = None,
     mirrored: model.Mirrored = False,
     explode: Annotated[
-        float, typer.Option(metavar="GAP", help="Blocks between pieces, in a .glb or a page.")
-    ] = 0.0,
-    assets: model.AssetRoots = None,
-    variant: model.Variant = None,
-    scale: model.Scale = None,
-    offset: model.Offset = None,
-    cells: model.CellsFile = None,
-    box: model.CellsBox = None,
-    master: model.Master = None,
-    overhang: model.Overhang = 0.0,
-    compat: model.Compat = None,
-    force: options.Force = False,
+        float | None,
+        typer.Option(metavar="GAP", help="Blocks between pieces, in a .glb, a picture or a page."),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Cut a large model into one piece for each block, and write a mod's assets."""
-    from blockray.models.writers.saving import Target, save_pieces
+    from blockray.models.writers.saving import Target, absent_textures, save_pieces
 
-    page.check(force=force)
-    target = Target.of(out, block_id, kind, mc, loader, explode) if out else None
-    states = model.load_states(
-        path, assets, variant, scale, offset, cells, box, master, overhang, compat
-    )
+    path, force = source.path, pictures.force
+    pictures.check_paths()
+    is_shown = bool(pictures.wanted or pictures.png)
+    is_glb = kind == "glb" or bool(out and not kind and out.suffix.lower() == ".glb")
+    gap_in_file = (explode or 0.0) if is_glb or not is_shown else 0.0
+    target = Target.of(out, block_id, kind, mc, loader, gap_in_file) if out else None
+    states = source.split_states(needs_textures=True)
+    image = _picture(states, explode) if pictures.png else None
     files = save_pieces(states, target, mirrored=mirrored, force=force) if target else []
     if as_json:
         output.print_json(_document(path, states, files))
     else:
         _print_summary(path, states)
         if target:
-            _print_written(states, target, out, files)
-        elif not page.wanted:
+            _print_written(states, target, len(files), mirrored)
+        elif not is_shown:
             output.note(_NOTHING_WRITTEN)
-    gap = {"explode": explode} if explode else {}
-    viewing.present_model(page, path, states, force=force, **gap)
+    if target and (absent := absent_textures(states, target)):
+        output.note(
+            f"The models use {model.counted(len(absent), 'texture')} that {out} lacks, such as "
+            f"{absent[0]}. Copy them there, unless another mod or pack has them."
+        )
+    if image:
+        pictures.write(image)
+    gap = {} if explode is None else {"explode": explode}
+    viewing.present_model(pictures, path, states, force=force, **gap)
+
+
+def _picture(states: "dict[str, Pieces]", gap: float | None) -> "Image":
+    from blockray.view.model_picture import USUAL_GAP, pieces_picture
+
+    pieces = next(filter(None, states.values()), next(iter(states.values())))
+    return pieces_picture(pieces, USUAL_GAP if gap is None else gap)
 
 
 def _print_written(
-    states: "dict[str, Pieces]", target: "Target", out: Path | None, files: list[Path]
+    states: "dict[str, Pieces]", target: "Target", count: int, mirrored: bool
 ) -> None:
-    console = output.console()
-    console.print(f"Wrote {model.counted(len(files), 'file')} to {out}", soft_wrap=True)
-    count = len(next(iter(states.values())).cells)
-    if target.format in ("obj", "vanilla") and count > 1:
-        console.print(
-            f'The block needs the properties "facing" and "cell" (0 to {count - 1}). '
-            "--json lists each cell's offset.",
-            soft_wrap=True,
-        )
+    from blockray.models.readers.blockstate import parse_state
+
+    said = f"Wrote {model.counted(count, 'file')} to {target.path}"
+    if target.format != "glb":
+        said += f", for Minecraft {target.version}"
+        said += "" if target.format == "vanilla" else f" with {_LOADER_NAMES[target.loader]}"
+        said += " and Immersive Engineering" * (target.format == "ie")
+        others = [name for state in states for name in parse_state(state)]
+        names = [f'"{n}"' for n in dict.fromkeys(["facing", *others, *["mirrored"] * mirrored])]
+        last = len(next(iter(states.values())).cells) - 1
+        names += [f'"cell" (0 to {last})'] if last and target.format != "ie" else []
+        listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+        said += f"\nThe block needs the {'properties' if names[1:] else 'property'} {listed}."
+        said += " --json lists each cell's offset." * bool(last)
+    output.console().print(said, soft_wrap=True)
 
 
 def _figures(pieces: "Pieces") -> dict[str, object]:
@@ -133,7 +150,7 @@ def _print_summary(path: str, states: "dict[str, Pieces]") -> None:
     console.print(
         f"{path}: {model.counted(len(first.cells), 'cell')}"
         + (f" in {size} blocks" if size else "")
-        + (f", {empty} with nothing to draw" if empty else ""),
+        + (f", {empty:,} with nothing to draw" if empty else ""),
         soft_wrap=True,
     )
     table = Table(box=None, pad_edge=False)

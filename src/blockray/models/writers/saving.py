@@ -1,5 +1,6 @@
 """Writing a split model to disk."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Real
@@ -100,6 +101,20 @@ def save_pieces(
     except OSError as cause:
         raise file_error(Path(cause.filename or root), "write", cause) from None
     return list(files)
+
+
+def absent_textures(states: Mapping[str, Pieces], target: Target) -> list[str]:
+    """The ids that written assets use, of textures that neither they nor the game hold."""
+    if target.format == "glb":
+        return []
+    used = {material.texture for pieces in states.values() for material in pieces.whole.materials}
+    named = sorted(texture.partition(":") for texture in used if texture)
+    return [
+        f"{namespace}:{path}"
+        for namespace, _, path in named
+        if namespace != "minecraft"
+        and not os.path.exists(f"{target.assets}/{namespace}/textures/{path}.png")  # noqa: PTH110
+    ]
 
 
 def _write_all(files: Mapping[Path, bytes], folder: Path, force: bool) -> None:

@@ -21,6 +21,7 @@ from blockray.view.browser.tones import as_texels, radiance
 from blockray.view.model_picture import (
     FRONT_YAW,
     HITBOX,
+    USUAL_GAP,
     boxes_apart,
     pieces_apart,
     shades,
@@ -45,7 +46,7 @@ class ModelPage:
         pieces_of: Callable[[str], Pieces],
         *,
         fit: Callable[..., Hitboxes] = fit_boxes,
-        explode: float = 0.25,
+        explode: float = USUAL_GAP,
         max_boxes: int | None = None,
     ) -> None:
         """It starts on the first variant; with `max_boxes`, under hitboxes."""
@@ -58,7 +59,7 @@ class ModelPage:
         self._variants = {markup.encodable(name) or "default": name for name in variants}
 
         pieces, explode = self._pieces_of(variants[0]), as_number(explode, "--explode", 0, MAX_GAP)
-        cells = np.reshape([*pieces] or [0, 0, 0], (-1, 3)) * (1 + max(explode, 0.25))
+        cells = np.reshape([*pieces] or [0, 0, 0], (-1, 3)) * (1 + max(explode, USUAL_GAP))
         stage.frame(box_faces(np.hstack([cells - 0.2, cells + 1.2])).reshape(-1, 3), FRONT_YAW)
         stage.set_heading(title)
         self._variant = gui.add_dropdown("Variant", [*self._variants], visible=len(variants) > 1)
