@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import Any
 
 from blockray.datapack.archive import read_pack, write_pack
+from blockray.datapack.bookshelf import provider
 from blockray.datapack.checks.verification import Verification, verify
 from blockray.datapack.generator.assembly import generate
 from blockray.datapack.recipe import Recipe
@@ -31,6 +32,10 @@ class RayPack:
     def save(self, path: PathLike, *, force: bool = False) -> None:
         """Write a zip if the name ends in .zip, and otherwise a folder."""
         write_pack(path, self.files, force=force)
+
+    def to_bookshelf(self) -> str:
+        """The custom shapes, as a function for Bookshelf's ray caster: a hitbox provider."""
+        return provider(self._recipe)
 
     def verify(
         self,

@@ -68,9 +68,9 @@ class Recipe:
             *self._checked_blocks(blocks),
             *self._bound({} if hitboxes is None else hitboxes),
         ]
-        customised = {known.state(block.state).name for block in self.blocks}
+        self.customised = {known.state(block.state).name for block in self.blocks}
         self.states = {name: known.states(name) for name in known.names}
-        for name in customised:
+        for name in self.customised:
             self.states[name] = tuple(customise(state, self.blocks) for state in self.states[name])
         self.through = self._checked_patterns(through)
         self._passes, self._bullet_passes = passable(self.through), passable("bullet")
@@ -156,7 +156,8 @@ class Recipe:
                     raise InputError(
                         f"the model has {len(cells)} cells, and each needs a state of its own, but "
                         f"{meant.state} has {len(states)}; try note_block[instrument=bit], or "
-                        "keep the model in one cell: blockray hitbox --box 0 0 0 0 0 0 -o a.json"
+                        "fit it to one cell with `blockray hitbox MODEL --box 0 0 0 0 0 0 "
+                        "-o boxes.json` and give that file"
                     )
                 shapes = {state: given[cell] for state, cell in zip(states, cells, strict=False)}
             self.bindings |= zip(shapes, cells, strict=False)

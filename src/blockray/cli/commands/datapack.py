@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from blockray import files
 from blockray.cli import options, output
 from blockray.errors import InputError
 from blockray.game.versions import LATEST
@@ -36,6 +37,13 @@ def command(
     out: Annotated[
         Path | None,
         typer.Option("-o", "--output", metavar="PATH", help="A folder, or a .zip file."),
+    ] = None,
+    bookshelf: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE.mcfunction",
+            help="Write the shapes of --model and --blocks for Bookshelf's ray caster.",
+        ),
     ] = None,
     mc: Annotated[
         str, typer.Option(metavar="VERSION", help="The release that will run it, from 1.14.4 on.")
@@ -98,11 +106,13 @@ def command(
     from blockray.datapack.archive import check_destination, holds_pack
     from blockray.datapack.pack import ray_pack
 
-    if out is None and not verify:
+    if not (out or verify or bookshelf):
         raise InputError("name the pack with -o rays.zip, or -o FOLDER")
     writes = out is not None and (force or not (verify and holds_pack(out)))
     if out and writes:
         check_destination(out, force=force)
+    if bookshelf:
+        files.check_writable(bookshelf, force=force, suffixes=[".mcfunction"])
     pack = ray_pack(
         mc,
         namespace=namespace,
@@ -113,18 +123,22 @@ def command(
         hitboxes=dict(map(_fitted, model or ())),
         players=players,
     )
+    if bookshelf:
+        with files.writing(bookshelf, force=force) as stream:
+            stream.write(pack.to_bookshelf().encode())
     if out and writes:
         pack.save(out, force=force)
     document = {
         "path": out and str(out),
         "written": writes,
+        "bookshelf": bookshelf and str(bookshelf),
         "version": pack.version.name,
         "namespace": pack.namespace,
         "files": len(pack.files),
         "bindings": dict(pack.bindings),
     }
     if not json:
-        _print_summary(document)
+        _print_summary(document, verify)
     result = None
     if verify:
         with output.progress("Verifying") as progress:
@@ -133,7 +147,7 @@ def command(
         output.print_json(document | (_as_json(result) if result else {}))
     elif result:
         _print_verification(result)
-    else:
+    elif writes:
         output.note("--verify measures its error, and the commands that a ray costs.")
     if result and not result.passed:
         raise typer.Exit(1)
@@ -160,8 +174,11 @@ def _as_json(result: "Verification") -> dict[str, object]:
     return asdict(result) | {"costs": costs} | headline
 
 
-def _print_summary(pack: dict[str, Any]) -> None:
+def _print_summary(pack: dict[str, Any], verify: bool) -> None:
     console = output.console()
+    if pack["bookshelf"]:
+        said = f"Wrote {pack['bookshelf']}: a hitbox provider for Bookshelf 3.2 or later."
+        console.print(said, soft_wrap=True)
     if pack["written"]:
         said = f"Wrote {pack['path']}: {pack['files']:,} files for Minecraft {pack['version']}."
         said += "\nPut it in a world's datapacks folder, /reload, and try "
@@ -170,7 +187,8 @@ def _print_summary(pack: dict[str, Any]) -> None:
         said = f"Checking the pack for Minecraft {pack['version']}; -o PATH also writes it."
     else:
         said = f"{pack['path']} exists, so it is checked as it stands; --force writes it anew."
-    console.print(said, soft_wrap=True)
+    if pack["written"] or verify:
+        console.print(said, soft_wrap=True)
     for state, cell in pack["bindings"].items():
         console.print(f"  the model's cell {cell} is {state}", soft_wrap=True)
 
