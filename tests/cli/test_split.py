@@ -83,6 +83,15 @@ def test_the_picture_is_exploded_beside_assets_that_are_not(cli, tmp_path):
     assert covered(0) > 2 * covered(3) > 0
 
 
+@pytest.mark.parametrize(
+    ("low", "high", "hinted"), [(-8, 8, True), (-16, 16, False), (-2, 8, False)]
+)
+def test_the_hint_for_a_model_centred_on_the_origin(cli, tmp_path, low, high, hinted):
+    cube = element([low, 0, low], [high, 8, high], "block/stone")
+    run = cli("split", write(tmp_path, {"a.json": {"elements": [cube]}}))
+    assert (run.status, "--offset 0.5 0 0.5" in run.err) == (0, hinted)
+
+
 def test_cells_from_a_box_and_the_hint_about_overhang(cli):
     run = cli("split", OVEN_STATES, "--box", 1, 1, 1, -1, 0, -1, "--json")
     assert len(json.loads(run.out)["cells"]) == 18

@@ -134,7 +134,13 @@ class ModelOptions:
         first = read(variant=self.variant)
         states = [""] if self.variant else states_of(first)
         pieces = split_states({s: read(variant=s) if s else first for s in states}, cut)
-        if not self.compat and (grazed := next(iter(pieces.values())).grazed(1 / 16)):
+        usual = next(iter(pieces.values()))
+        if not self.offset and _straddles_the_origin(usual):
+            output.note(
+                "The model is centred on a block's corner. "
+                "To centre it on the block, in fewer cells, pass --offset 0.5 0 0.5"
+            )
+        elif not self.compat and (grazed := usual.grazed(1 / 16)):
             output.note(
                 f"The model only pokes into {counted(len(grazed), 'cell')}, by 1/16 or less. "
                 "To do without such blocks, pass --overhang 0.0625"
@@ -159,6 +165,18 @@ class ModelPictureOptions(PictureOptions):
     png: Annotated[
         Path | None, typer.Option(metavar="FILE.png", help="Draw the result, from the front.")
     ] = None
+
+
+def _straddles_the_origin(pieces: "Pieces") -> bool:
+    """As modelling programs leave a model, where half a block's move would save cells."""
+    import numpy as np
+
+    if pieces.listed is not None or not pieces:
+        return False
+    plan = pieces.model.mesh.quads[..., ::2].round(4)
+    low, high = plan.min(axis=(0, 1)), plan.max(axis=(0, 1))
+    here, moved = (np.prod(np.ceil(high + by) - np.floor(low + by)) for by in (0, 0.5))
+    return bool(np.abs(low + high).max() <= 1 / 8 and moved < here)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -26,7 +26,6 @@ _SUFFIXES = (".java", ".json", ".toml", ".litematic", ".schem", ".nbt")
 
 def command(
     source: model.ModelOptions,
-    pictures: model.ModelPictureOptions,
     max_boxes: Annotated[int, typer.Option(metavar="N", help="The most in one cell.")] = 8,
     skip: Annotated[
         list[str] | None,
@@ -58,6 +57,8 @@ def command(
         float, typer.Option(metavar="NUMBER", help="Blast resistance, for the .toml file.")
     ] = 6.0,
     mirrored: model.Mirrored = False,
+    *,
+    pictures: model.ModelPictureOptions,
     as_json: options.Json = False,
 ) -> None:
     """Fit a few boxes to each block of a model, as Java, JSON or custom blocks."""

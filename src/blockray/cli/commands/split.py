@@ -21,7 +21,6 @@ _NOTHING_WRITTEN = "Nothing written. Add --id mymod:name -o src/main/resources, 
 
 def command(
     source: model.ModelOptions,
-    pictures: model.ModelPictureOptions,
     out: Annotated[
         Path | None,
         typer.Option(
@@ -49,6 +48,8 @@ def command(
         float | None,
         typer.Option(metavar="GAP", help="Blocks between pieces, in a .glb, a picture or a page."),
     ] = None,
+    *,
+    pictures: model.ModelPictureOptions,
     as_json: options.Json = False,
 ) -> None:
     """Cut a large model into one piece for each block, and write a mod's assets."""
