@@ -86,3 +86,24 @@ def test_a_range_reports_the_least_clearing_chance():
 def test_bad_input_is_never_safe(ask, message):
     with pytest.raises(br.BlockrayError, match=message):
         ask()
+
+
+def test_the_best_position_is_the_safest_that_clears_most():
+    world = br.World("1.21.4")
+    world.fill((-9, 0, -9), (9, 0, 9), "stone")
+    world.fill((2, 2, -1), (3, 3, 1), "oak_log")
+    low = br.Charge.of("tnt", at=(0.5, 1, 0.5))
+    sweep = br.Sweep(low, to=(0.5, 9, 0.5), spacing=0.02)  # more than one task
+    alone = {tuple(at): br.check(world, low.moved_to(at), feed="oak_log") for at in sweep.positions}
+    cleared = {at: each.clearing_chance.sum() for at, each in alone.items() if each.safe}
+    result = br.check(world, sweep, feed="oak_log")
+    (best,) = result.best
+    assert 0 < result.safe_positions == len(cleared) < result.positions
+    assert (best.failure_chance, cleared[best.at]) == (0, pytest.approx(max(cleared.values())))
+    assert min(cleared.values()) < best.cleared == pytest.approx(cleared[best.at])
+
+
+def test_of_equally_good_positions_the_middle_is_best():
+    world = br.World("1.21.4")
+    world[0, 0, 0] = "obsidian"
+    assert br.check(world, br.Sweep(br.Charge((0, 2, 0)), (0, 3, 0), 0.25)).best[0].at == (0, 2.5, 0)

@@ -36,6 +36,8 @@ def document(world: World, sweeps: list[Sweep], result: Check) -> Document:
         "verdict": result.verdict,
         "partial": result.partial,
         "positions": result.positions,
+        "safe_positions": result.safe_positions,
+        "best": [each._asdict() for each in result.best],
         "spacing": result.spacing,
         "failure_chance": result.failure_chance,
         "failure_chance_with_feed": result.failure_chance_with_feed,
@@ -64,6 +66,9 @@ def text(document: Document) -> list[RenderableType]:
         parts.append(_risk_table(document))
     if document["feed"]:
         parts += _feed_text(document["feed"])
+    is_flawed = document["at_risk"] or any(entry["chance"] < 1 for entry in document["feed"])
+    if document["spacing"] is not None and is_flawed:
+        parts.append(_best_text(document))
     return parts
 
 
@@ -116,6 +121,18 @@ def _failure(document: Document) -> list[str]:
     if document["spacing"] is not None:
         lines.append(f"The worst centre is {position(document['worst_centre'])}.")
     return lines
+
+
+def _best_text(document: Document) -> str:
+    lines = [f"Safe at {document['safe_positions']:,} of {document['positions']:,} positions."]
+    for best in document["best"]:
+        risk = best["failure_chance"]
+        verdict = f"{percent(risk)} of shots break something" if risk else "nothing is at risk"
+        cleared = f", and a shot clears {amount(best['cleared'])} of {len(document['feed']):,}"
+        lines.append(
+            f"The best is {position(best['at'])}: {verdict}{cleared * bool(document['feed'])}."
+        )
+    return "\n".join(lines)
 
 
 def _risk_table(document: Document) -> RenderableType:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import partial, reduce
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +28,14 @@ from blockray.world.world import World
 _POSITIONS_PER_TASK = 256
 
 
+class BestPosition(NamedTuple):
+    """Where one charge is safest, and then clears most. Of several as good, the middle one."""
+
+    at: Point  # a source's feet, or a bare charge's centre
+    failure_chance: float
+    cleared: float  # the mean number of feed blocks
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Check(Judged):
     """A shot is every charge firing once. Over a range, each figure is for its worst position."""
@@ -42,6 +51,8 @@ class Check(Judged):
     clearing_chance: NDArray[np.float64]
     every: float | None  # seconds between shots
     positions: int  # how many were tried
+    safe_positions: int  # how many of them put no block at risk
+    best: list[BestPosition]  # for each charge alone
     spacing: float | None  # the widest over any range; None where every centre was given exactly
     unknown_chunks: list[ChunkPosition]
     partial: bool
@@ -129,6 +140,8 @@ class _Findings:
     worst_centre: Point | None = None
     clearing: dict[Cell, float] = field(default_factory=dict)
     unknown: set[ChunkPosition] = field(default_factory=set)
+    safe_positions: int = 0
+    best: list[BestPosition] = field(default_factory=list)  # all equally good
 
     def add(self, other: "_Findings") -> None:
         for own, others in zip(self.risks, other.risks, strict=True):
@@ -143,6 +156,20 @@ class _Findings:
         self.clearing = {cell: min(p, other.clearing.get(cell, 0)) for cell, p in least.items()}
         self.unknown |= other.unknown
         self.positions += other.positions
+        self.safe_positions += other.safe_positions
+        if not self.best or _rank(other.best[0]) < _rank(self.best[0]):
+            self.best = list(other.best)
+        elif _rank(other.best[0]) == _rank(self.best[0]):
+            self.best += other.best
+
+
+def _rank(position: BestPosition) -> tuple[float, float]:
+    return position.failure_chance, -position.cleared
+
+
+def _middle(equals: list[BestPosition]) -> BestPosition:
+    points = np.array([each.at for each in equals])
+    return equals[int(np.linalg.norm(points - points.mean(axis=0), axis=1).argmin())]
 
 
 def _try_positions(
@@ -165,9 +192,10 @@ def _try_positions(
         failure = gone.chance_of_any(gone.cells)
         with_feed = failure if gone is present else present.chance_of_any(present.cells[~is_feed])
         clearing, unknown = _by_cell(present, is_feed), set(gone.unknown_chunks)
-        findings.add(
-            _Findings(index, 1, risks, (failure, with_feed), gone.centre, clearing, unknown)
-        )
+        own = _Findings(index, 1, risks, (failure, with_feed), gone.centre, clearing, unknown)
+        own.safe_positions = int(not len(gone) and not unknown)
+        own.best = [BestPosition(moved.position, failure, math.fsum(clearing.values()))]
+        findings.add(own)
     return findings
 
 
@@ -200,6 +228,8 @@ def _answer(
         clearing_chance=np.array([_any_of(f.clearing.get(c, 0) for f in found) for c in feed]),
         every=every,
         positions=sum(each.positions for each in found),
+        safe_positions=sum(each.safe_positions for each in found),
+        best=[_middle(each.best) for each in found if each.best],
         spacing=spacing,
         unknown_chunks=sorted(set().union(*(each.unknown for each in found))),
         partial=is_partial,
