@@ -65,6 +65,8 @@ def test_the_map(cli, base, tmp_path):
         (["--target", "player@9,5,9", "--armor", "dimond"], "did you mean 'diamond'"),
         (["--target", "player@9,5,9", "--armor", "iron:blastt4"], "did you mean 'blast'"),
         (["--armor", "iron"], "say who"),
+        (["--attacker", 9, 5, 9], "say who is hit"),
+        (["--map", "--tnt", 9, 5, 9], "--map does not go with several charges"),
         (["--png", "map.png"], "add --map"),
         (["--map", "--origin", 500, 0, 0], "nowhere"),
     ],
@@ -73,3 +75,42 @@ def test_bad_input(cli, base, options, message):
     run = cli("damage", base, *CRYSTAL, *options)
     assert run.status == 2
     assert message in run.err
+
+
+def test_places_are_ranked_by_damage_dealt_less_taken(cli, tmp_path):
+    world = br.World("1.21.4")
+    world.fill((0, 0, 0), (12, 0, 0), "obsidian")
+    world[5, 0, 0], world[7, 1, 0] = "stone", "obsidian"
+    world.save(tmp_path / "arena.schem")
+    fighters = "--target", "2.5,1,0.5", "--attacker", 9, 1, 0, "--armor", "diamond"
+    command = "damage", tmp_path / "arena.schem", *fighters, "--crystal"
+    placements = json.loads(cli(*command, "0..12,1,0", "--json").out)["placements"]
+    free = [x + 0.5 for x in range(13) if x not in (2, 5, 7, 9)]
+    players = [br.Entity("player", (x, 1, 0.5), armor="diamond") for x in (2.5, 9.5)]
+    lost = br.damage(world, [br.Charge.of("crystal", (x, 1, 0.5)) for x in free], players).damage
+    expected = sorted(zip(free, *lost.T.tolist(), strict=True), key=lambda row: row[2] - row[1])
+    assert [(each["at"][0], each["dealt"], each["taken"]) for each in placements] == expected
+    assert "9 places by damage dealt less damage taken" in cli(*command, "0..12,1,0").out
+    assert "needs obsidian" in cli(*command, "0..12,0,0").err
+
+
+def test_cover_names_the_block_and_the_shift_that_changes_exposure(cli, tmp_path):
+    world = br.World("1.21.4")
+    world[0, 0, 0], world[1, 1, 0] = "obsidian", "stone_slab"
+    world.save(tmp_path / "barrel.litematic")
+    command = "damage", tmp_path / "barrel.litematic", "--at", 0.5, 1.5, 0.5, "--cover"
+    command += "--target", "pearl@3.5,1.4005,0.5"
+    cover = json.loads(cli(*command, "--json").out)["entities"][0]["cover"]
+    # The centre is level with the slab's top, so just the samples below that are hidden.
+    assert [each["blocked_by"] for each in cover["samples"]] == [
+        [1, 1, 0] if each["at"][1] < 1.5 else None for each in cover["samples"]
+    ]
+    upper = max(each["at"][1] for each in cover["samples"])
+    down, up = cover["leeway"]["target"][1]
+    assert (down, up) == (pytest.approx(1.5 - upper, abs=0.001), 0.1)
+    assert cover["leeway"]["target"][0] == [None, None]
+    # A line from a lower sample clears the slab's far edge once the centre has risen by this.
+    lower = [each["at"] for each in cover["samples"] if each["blocked_by"]]
+    rise = min((1.5 - y) * 1.5 / (x - 2) for x, y, _ in lower)
+    assert cover["leeway"]["charge"][1][1] == pytest.approx(rise, abs=0.001)
+    assert "1 1 0 stone_slab 4" in " ".join(cli(*command).out.split())

@@ -106,4 +106,8 @@ def test_the_best_position_is_the_safest_that_clears_most():
 def test_of_equally_good_positions_the_middle_is_best():
     world = br.World("1.21.4")
     world[0, 0, 0] = "obsidian"
-    assert br.check(world, br.Sweep(br.Charge((0, 2, 0)), (0, 3, 0), 0.25)).best[0].at == (0, 2.5, 0)
+    assert br.check(world, br.Sweep(br.Charge((0, 2, 0)), (0, 3, 0), 0.25)).best[0].at == (
+        0,
+        2.5,
+        0,
+    )

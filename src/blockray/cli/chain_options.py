@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from blockray.world.entity import Entity
     from blockray.world.world import World
 
-_SHORT_NAMES = {"pearl": "ender_pearl", "sand": "falling_block"}
+SHORT_NAMES = {"pearl": "ender_pearl", "sand": "falling_block"}
 _SETTINGS = ("velocity", "fuse", "count", "tick", "block")
 _BEFORE_SETTING = re.compile(r"[:;,\s]+(?=[a-z_]+\s*=(?![^\[]*\]))")
 
@@ -109,7 +109,7 @@ def _parse_entity(typed: str) -> "tuple[int, Entity, int]":
     }
     name = name.strip()
     entity = Entity(
-        _SHORT_NAMES.get(name, name),
+        SHORT_NAMES.get(name, name),
         parse_point(position, "--entity", feet=True),
         velocity=parse_point(settings.get("velocity", "0 0 0"), "the velocity of --entity"),
         fuse=numbers.get("fuse"),

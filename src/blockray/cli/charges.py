@@ -10,6 +10,7 @@ from blockray.errors import InputError
 
 if TYPE_CHECKING:
     from blockray.blast.charge import Charge
+    from blockray.studies.sweep import Sweep
     from blockray.world.world import World
 
 _CHARGE = "Charge"
@@ -75,6 +76,20 @@ class ChargeOptions:
         if others:
             raise InputError(f"give one charge, not {len(others) + 1}")
         return self.charge_at(source, parse_point(typed, option, feet=source is not None))
+
+    def sweeps(self, spacing: float) -> "list[Sweep]":
+        """Every charge given, where a coordinate may be a range such as 3.2..3.6."""
+        from blockray.studies.sweep import Sweep
+
+        sweeps = []
+        for source, option, typed in self.placements():
+            ranges = [part.split("..", 1) for part in typed.replace(",", " ").split()]
+            first, last = (
+                parse_point(" ".join(ends[end] for ends in ranges), option, feet=source is not None)
+                for end in (0, -1)
+            )
+            sweeps.append(Sweep(self.charge_at(source, first), last, spacing))
+        return sweeps
 
     def charge_at(self, source: str | None, point: tuple[float, float, float]) -> "Charge":
         from blockray.blast.charge import MAX_POWER, Charge

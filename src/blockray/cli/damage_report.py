@@ -17,7 +17,7 @@ from blockray.blast.setting import Setting
 from blockray.blast.standing import Body, standing_places
 from blockray.cli import output, reports
 from blockray.cli.pictures import PictureOptions
-from blockray.cli.reports import Document, position, short, table
+from blockray.cli.reports import MOST_ROWS, Document, position, short, table
 from blockray.errors import InputError
 from blockray.view.terminal import damage_map
 from blockray.world.coordinates import box_around
@@ -33,10 +33,10 @@ _PLAYER_HEALTH = 20
 
 
 def show_steps(
-    worlds: list[World], charge: Charge, entities: list[Entity] | None, *, json: bool
+    worlds: list[World], charge: Charge, entities: list[Entity] | None, *, cover: bool, json: bool
 ) -> bool:
     """Whether two versions differ."""
-    results = [_steps_document(world, charge, entities) for world in worlds]
+    results = [_steps_document(world, charge, entities, cover) for world in worlds]
     reports.warn_of_unknown_chunks(results[-1]["unknown_chunks"])
     if len(worlds) == 2:
         from blockray.cli.comparison import show_differences
@@ -64,7 +64,9 @@ def _document_text(document: Document) -> list[RenderableType]:
     return parts
 
 
-def _steps_document(world: World, charge: Charge, entities: list[Entity] | None) -> Document:
+def _steps_document(
+    world: World, charge: Charge, entities: list[Entity] | None, cover: bool
+) -> Document:
     if entities is None:
         charge = reports.with_exploder(world, charge)
     setting = Setting(world, charge)
@@ -74,6 +76,7 @@ def _steps_document(world: World, charge: Charge, entities: list[Entity] | None)
         "entities": [
             reports.impact_document(impact)
             | {"distance": math.dist(impact.entity.at, setting.centre)}
+            | ({"cover": _cover_document(setting, impact.entity)} if cover else {})
             for impact in impacts
             if impact
         ],
@@ -86,10 +89,46 @@ def _steps_document(world: World, charge: Charge, entities: list[Entity] | None)
     }
 
 
+def _cover_document(setting: Setting, entity: Entity) -> Document:
+    from blockray.blast.cover import cover_of
+
+    found = cover_of(setting, entity)
+    return {
+        "samples": [
+            {"at": at, "blocked_by": cell}
+            for at, cell in zip(found.samples.tolist(), found.blockers, strict=True)
+        ],
+        "blocks": [
+            {"cell": cell, "block": str(setting.world[cell]), "samples": count}
+            for cell, count in found.counts
+        ],
+        "leeway": {"target": found.target_leeway, "charge": found.charge_leeway},
+    }
+
+
+def _cover_text(cover: Document) -> list[RenderableType]:
+    from blockray.blast.cover import LEEWAY_STEP, LEEWAY_STEPS
+
+    blocks = table("  blocked by", "block", ">samples")
+    for entry in cover["blocks"][:MOST_ROWS]:
+        name = reports.block_name(entry["block"])
+        blocks.add_row(f"  {position(entry['cell'])}", name, str(entry["samples"]))
+    leeway = table("  changes on moving", *"xyz")
+    for who, axes in (entry for entry in cover["leeway"].items() if entry[1]):
+        shifts = (" or ".join(f"{s:+g}" for s in ways if s is not None) or "no" for ways in axes)
+        leeway.add_row(f"  the {who}", *shifts)
+    furthest = LEEWAY_STEP * LEEWAY_STEPS
+    tried = f"  Exposure was tried in steps of {LEEWAY_STEP:g}, up to {furthest:g} each way."
+    shown: list[RenderableType] = (
+        ["", reports.with_rest(blocks, len(cover["blocks"]))] if cover["blocks"] else []
+    )
+    return [*shown, "", leeway, Text(tried, "dim")]
+
+
 def _steps_text(entry: Document) -> RenderableType:
     made = table("step", ">value", " ")
     made.show_header = False
-    made.add_row("  distance", f"{entry['distance']:.3f}", "blocks from the centre to its feet")
+    made.add_row("  distance", f"{entry['distance']:.3f}", "from the centre to its feet")
     seen = f"{entry['clear']} of {entry['samples']} sample points see the centre"
     made.add_row("  exposure", f"{entry['exposure']:.3f}", seen)
     for step in entry["steps"]:
@@ -99,9 +138,10 @@ def _steps_text(entry: Document) -> RenderableType:
     made.add_row(
         "  hearts lost", f"{entry['damage'] / 2:.2f}", "fatal at full health" * fatal, style="bold"
     )
-    push = " ".join(f"{value:.5g}" for value in entry["knockback"])
-    made.add_row("  knockback", f"{math.hypot(*entry['knockback']):.3f}", f"blocks a tick: {push}")
-    return Group(Text(f"{short(entry['entity'])} at {position(entry['at'])}", "bold"), made)
+    push = " ".join(f"{value:.4g}" for value in entry["knockback"])
+    made.add_row("  knockback", f"{math.hypot(*entry['knockback']):.3f}", f"a tick: {push}")
+    title = Text(f"{short(entry['entity'])} at {position(entry['at'])}", "bold")
+    return Group(title, made, *(_cover_text(entry["cover"]) if "cover" in entry else ()))
 
 
 def show_map(

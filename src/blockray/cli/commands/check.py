@@ -1,19 +1,16 @@
 import re
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from blockray.cli import output
 from blockray.cli.charges import ChargeOptions, RuleOptions
 from blockray.cli.execution import ExecutionOptions, finish
-from blockray.cli.options import Json, parse_point
+from blockray.cli.options import Json
 from blockray.cli.pictures import PictureOptions
 from blockray.cli.scenes import SceneOptions
 from blockray.errors import InputError
-
-if TYPE_CHECKING:
-    from blockray.studies.sweep import Sweep
 
 _SECONDS = {"t": 0.05, "gt": 0.05, "": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
 
@@ -46,7 +43,7 @@ def command(
     """
     pictures.check_paths()
     seconds = None if every is None else _seconds(every)
-    sweeps = [_sweep(charges, *placement, spacing) for placement in charges.placements()]
+    sweeps = charges.sweeps(spacing)
 
     from blockray.cli import check_report, reports
     from blockray.studies.check import check
@@ -61,19 +58,6 @@ def command(
     output.print_result(document, check_report.text, json=json)
     pictures.show(lambda: check_report.scene(world, document, result))
     finish(partial=result.partial, verdict=result.verdict)
-
-
-def _sweep(
-    charges: ChargeOptions, source: str | None, option: str, typed: str, spacing: float
-) -> "Sweep":
-    from blockray.studies.sweep import Sweep
-
-    ranges = [part.split("..", 1) for part in typed.replace(",", " ").split()]
-    first, last = (
-        parse_point(" ".join(ends[end] for ends in ranges), option, feet=source is not None)
-        for end in (0, -1)
-    )
-    return Sweep(charges.charge_at(source, first), last, spacing)
 
 
 def _seconds(typed: str) -> float:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from blockray import files
+from blockray.cli.chain_options import SHORT_NAMES
 from blockray.cli.charges import ChargeOptions, RuleOptions
 from blockray.cli.options import Json, parse_point
 from blockray.cli.pictures import PictureOptions
@@ -25,6 +26,10 @@ class TargetOptions:
         list[str] | None,
         _option("Who is hit, and its feet. By default, the file's entities.", metavar="NAME@X,Y,Z"),
     ] = None
+    attacker: Annotated[
+        str | None,
+        _option("The feet of the player who sets it off, equipped alike.", metavar="X Y Z"),
+    ] = None
     armor: Annotated[
         list[str] | None,
         _option("A set or pieces: netherite:prot4, or iron_helmet:blast2.", metavar="TEXT"),
@@ -42,12 +47,20 @@ class TargetOptions:
         entities = []
         for typed in self.target:
             name, at, position = typed.partition("@")
-            if not at:
+            if not at and "," in name:
+                name, position = "player", name
+            elif not at:
                 raise InputError(
                     f"--target needs a position, as in {name}@5.5,65,0.5; or add --map"
                 )
             entities.append(self._entity(name, parse_point(position, "--target", feet=True)))
         return entities
+
+    def opponents(self) -> "tuple[list[Entity], Entity | None]":
+        if not self.target:
+            raise InputError("to rank places, say who is hit, such as --target player@5.5,65,0.5")
+        feet = self.attacker and parse_point(self.attacker, "--attacker", feet=True)
+        return self.entities() or [], self._entity("player", feet) if feet else None
 
     def wanderer(self) -> "Entity":
         name, *others = self.target or ["player"]
@@ -59,7 +72,7 @@ class TargetOptions:
         from blockray.world.entity import Entity
 
         return Entity(
-            name,
+            SHORT_NAMES.get(name, name),
             at,
             armor=self.armor or (),
             resistance=self.resistance,
@@ -81,25 +94,41 @@ def command(
     out: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE.csv", help="Write the map.")
     ] = None,
+    cover: Annotated[
+        bool,
+        typer.Option("--cover", help="Show what blocks the sight lines, and how near a change is."),
+    ] = False,
     json: Json = False,
 ) -> None:
-    """What an explosion does to a player or mob: each step from exposure to hearts lost."""
+    """What an explosion does to a player or mob: each step from exposure to hearts lost.
+
+    Give several charges, or a range such as --crystal 3..9 64 -2..2, to rank the places.
+    """
     if not everywhere and (out or pictures.png or pictures.wanted):
         raise InputError("files and pictures show the map; add --map")
     pictures.check_paths()
     if out is not None:
         files.check_writable(out, force=pictures.force, suffixes=[".csv"])
-    if everywhere and worlds.compares:
-        raise InputError("--map is for one version; give --mc once")
-    charge = charges.charge()
+    sweeps = charges.sweeps(spacing=1)
+    ranks = len(sweeps) > 1 or len(sweeps[0].positions) > 1 or targets.attacker is not None
+    modes = {"--map": everywhere, "--cover": cover, "--mc twice": worlds.compares}
+    modes["several charges or --attacker"] = ranks
+    if len(asked := [name for name, given in modes.items() if given]) > 1:
+        raise InputError(f"{asked[0]} does not go with {asked[1]}; leave out one")
 
-    from blockray.cli import damage_report, reports
+    from blockray.cli import damage_report, placement_report, reports
 
     opened = [*map(rules.set_on, worlds.open_each(charges.positions()))]
-    reports.warn_if_buried(opened[0], charge)
-    if everywhere:
-        target, world = targets.wanderer(), opened[0]
+    for sweep in sweeps:
+        if len(sweep.positions) == 1:
+            reports.warn_if_buried(opened[0], sweep.charge)
+    world, charge = opened[0], sweeps[0].charge
+    if ranks:
+        placement_report.show(world, sweeps, *targets.opponents(), json=json)
+    elif everywhere:
+        target = targets.wanderer()
         damage_report.show_map(world, charge, target, out=out, pictures=pictures, json=json)
     else:
         entities = targets.entities()
-        worlds.finish(differs=damage_report.show_steps(opened, charge, entities, json=json))
+        differs = damage_report.show_steps(opened, charge, entities, cover=cover, json=json)
+        worlds.finish(differs=differs)

@@ -1,0 +1,56 @@
+"""What hides an entity from an explosion, and how far either can move before that changes."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blockray.blast.damage import damage
+from blockray.blast.impacts import sight_lines
+from blockray.blast.setting import Setting
+from blockray.rays.casting import cast
+from blockray.world.coordinates import Cell
+from blockray.world.entity import Entity
+
+LEEWAY_STEP, LEEWAY_STEPS = 0.001, 250
+
+# For x, y and z: the nearest shift each way that changes the exposure, or None if none does.
+Leeway = list[tuple[float | None, float | None]]
+
+
+class Cover(NamedTuple):
+    samples: NDArray[np.float64]  # (N, 3)
+    blockers: list[Cell | None]  # for each sample, the first cell in its way to the centre
+    target_leeway: Leeway
+    charge_leeway: Leeway | None  # None for a bed or an anchor, which moves only by whole blocks
+
+    @property
+    def counts(self) -> list[tuple[Cell, int]]:
+        return Counter(filter(None, self.blockers)).most_common()
+
+
+def cover_of(setting: Setting, entity: Entity) -> Cover:
+    world, charge = setting.world, setting.charge
+    samples, clear = sight_lines(setting, entity)
+    ends = np.broadcast_to(setting.centre, samples.shape)
+    hits = cast(world, samples, ends, setting.rules.cover, caster=entity)
+    cells = zip(hits.cell.tolist(), clear, strict=True)
+    blockers = [None if sees else (x, y, z) for (x, y, z), sees in cells]
+
+    lengths = np.arange(LEEWAY_STEPS + 1) * LEEWAY_STEP
+    shifts = np.einsum("ac,w,s->awsc", np.eye(3), (-1, 1), lengths).reshape(-1, 3)
+    as_target_moves = damage(world, charge, entity, at=entity.at + shifts)
+    target_leeway = _leeway(as_target_moves.exposure)
+    if setting.source.centre == "cell":
+        return Cover(samples, blockers, target_leeway, None)
+    as_charge_moves = damage(world, map(charge.moved_to, charge.position + shifts), entity)
+    return Cover(samples, blockers, target_leeway, _leeway(as_charge_moves.exposure))
+
+
+def _leeway(exposures: NDArray[np.float64]) -> Leeway:
+    def nearest(along: NDArray[np.float64], way: int) -> float | None:
+        changed = np.flatnonzero(along != along[0])
+        return round(way * int(changed[0]) * LEEWAY_STEP, 6) if len(changed) else None
+
+    return [(nearest(down, -1), nearest(up, 1)) for down, up in exposures.reshape(3, 2, -1)]
