@@ -117,3 +117,17 @@ def test_bad_input(cli, yard, arguments, message):
     run = cli("chain", yard, *arguments)
     assert (run.status, run.out) == (2, "")
     assert message in run.err
+
+
+def test_a_payloads_pushes_are_not_buried_under_the_charges(cli, yard):
+    volley = "--entity", "tnt@9,1,9:fuse=1:count=30", "--entity", "pearl@11.5,2,9.5", "--ticks", 1
+    rows = document(cli, yard, *volley, "--pushes")["pushes"]
+    own = [row for row in rows if row["entity"] == 30]
+    text = " ".join(cli("chain", yard, *volley, "--pushes").out.split())
+    first, last = (
+        " ".join(f"{part:+.12f}" for part in vector)
+        for vector in (own[0]["push"], own[-1]["velocity"])
+    )
+    assert f"0 30 1 {first}" in text
+    assert f"1 30 30 {last}" in text
+    assert f"Not shown: {30 * 29 // 2} pushes" in text

@@ -102,12 +102,7 @@ def text(run: Chain, *, pushes: bool) -> Iterator[RenderableType]:
             made.add_row(str(tick), str(entity), position(centre), *(f"{n:,}" for n in counts))
         yield made
     if pushes and len(run.pushes):
-        made = table(">explosion", ">entity", ">exposure", "push")
-        for number in _ends(made, range(len(run.pushes))):
-            explosion, entity, exposure, push, _ = run.pushes[number]
-            vector = " ".join(f"{part:+.12f}" for part in push)
-            made.add_row(str(explosion), str(entity), f"{exposure:.4g}", vector)
-        yield made
+        yield from _push_text(run)
     if others := [flight for flight in run.flights if flight.outcome != "exploded"]:
         made = table(">entity", "kind", "outcome", ">tick", "at")
         for flight in _ends(made, others):
@@ -129,6 +124,36 @@ def text(run: Chain, *, pushes: bool) -> Iterator[RenderableType]:
         for kind, names in run.not_simulated.items():
             made.add_row(kind, _some(names))
         yield made
+
+
+def _push_text(run: Chain) -> Iterator[RenderableType]:
+    """In a cannon most pushes are between the charges, and would bury the payload's."""
+    ticks = run.explosions["tick"][run.pushes["explosion"]]
+    explodes_at = np.full(len(run.flights), -1)
+    explodes_at[run.explosions["entity"]] = run.explosions["tick"]
+    flies_on = explodes_at[run.pushes["entity"]] != ticks
+    rows = run.pushes[flies_on] if flies_on.any() else run.pushes
+    made = table(">explosion", ">entity", ">exposure", "push")
+    for number in _ends(made, range(len(rows))):
+        explosion, entity, exposure, push, _ = rows[number]
+        made.add_row(str(explosion), str(entity), f"{exposure:.4g}", _vector(push))
+    yield made
+    if not flies_on.any():
+        return
+    if left_out := len(run.pushes) - len(rows):
+        pushes = _count(left_out, "push", "pushes")
+        yield Text(f"Not shown: {pushes} on TNT that explodes in the same tick.", "dim")
+    volleys = np.column_stack([ticks[flies_on], rows["entity"]])[::-1]
+    volleys, last, counts = np.unique(volleys, return_index=True, return_counts=True, axis=0)
+    made = table(">tick", ">entity", ">pushes", "velocity after them")
+    for number in _ends(made, range(len(volleys))):
+        velocity = _vector(rows["velocity"][-1 - last[number]])
+        made.add_row(*map(str, volleys[number]), f"{counts[number]:,}", velocity)
+    yield made
+
+
+def _vector(parts: Sequence[float]) -> str:
+    return " ".join(f"{part:+.12f}" for part in parts)
 
 
 def _outcome(flight: Flight) -> str:
