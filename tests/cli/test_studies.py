@@ -67,6 +67,27 @@ def test_audit_writes_a_patch_that_it_has_checked(cli, folder, tmp_path):
     assert "Audited again with it in place: safe." in cli(*command, "--force").out
 
 
+def test_a_claim_is_given_its_buffer(cli, folder):
+    run = cli("audit", folder / "hut.litematic", "--claim", -2, 1, -2, 2, 3, 2, "--spacing", 1)
+    buffer = br.audit(hut("dirt"), claim=((-2, 1, -2), (2, 3, 2)), spacing=1).buffer
+    assert (run.status, f"A buffer of {buffer} blocks" in run.out) == (1, True)
+
+
+def test_plan_says_where_lava_opens_and_blocks_are_left(cli, tmp_path):
+    world = nether()
+    world[0, 14, 0] = "lava"
+    world[5, 16, 3] = "obsidian"
+    world.save(tmp_path / "nether.litematic")
+    area = "--from", 0, 15, 0, "--to", 8, 15, 8, "--grid", "--spacing", 2, "--runs", 2
+    run = cli("plan", tmp_path / "nether.litematic", *area, "-o", tmp_path / "places.csv")
+    assert "Lava can be opened at 0 14 0." in run.out
+    assert (tmp_path / "places.csv").read_text(encoding="utf-8").splitlines() == [
+        "spacing,what,x,y,z,chance",
+        "2,lava,0,14,0,1.0",
+        "2,left,5,16,3,1.0",
+    ]
+
+
 def test_plan_prints_and_charts_each_spacing(cli, folder, tmp_path):
     command = "plan", folder / "nether.litematic", *TUNNEL, "--spacing", "3..4,9", "--runs", 2
     table = json.loads(cli(*command, "--json", "--png", tmp_path / "plan.png").out)["table"]

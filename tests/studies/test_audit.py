@@ -181,3 +181,38 @@ def test_cover_holds_every_set_that_can_be_held():
 def test_bad_input_is_never_safe(options, message):
     with pytest.raises(br.BlockrayError, match=message):
         br.audit(hut(), **{"protect": "hopper"} | options)
+
+
+@pytest.mark.parametrize("threat", ["creeper", "charged_creeper"])
+def test_a_claim_and_its_buffer_equal_brute_force(threat):
+    world = br.World("1.21.4")
+    world.fill((-14, 0, -14), (14, 0, 14), "dirt")
+    world.fill((-1, 1, -1), (1, 1, 3), "glass")
+    low, high = (-2, -5, -2), (2, 9, 2)
+    worst, furthest = {}, 0
+    for place in standing_places(world, ((-14, 0, -14), (14, 5, 14)), CREEPER):
+        away = np.abs(np.floor(place)[[0, 2]]).max() - 2
+        odds = br.odds(world, br.Charge.of(threat, at=place))
+        inside = ((odds.cells >= low) & (odds.cells <= high)).all(axis=1) & (away > 0)
+        for cell, chance in zip(odds.cells[inside].tolist(), odds.chance[inside], strict=True):
+            worst[tuple(cell)], furthest = (
+                max(worst.get(tuple(cell), 0), chance),
+                max(furthest, away),
+            )
+    result = br.audit(world, claim=(low, high), threat=threat, spacing=1)
+    found = dict(zip(map(tuple, result.at_risk.tolist()), result.chance, strict=True))
+    assert found == pytest.approx(worst)
+    assert result.buffer == furthest > 1
+
+
+def test_a_claims_patch_may_replace_what_is_outside_it():
+    room = (-1, 1, -1), (1, 2, 1)
+    options = {"claim": room, "box": ((-8, 0, -8), (8, 5, 8)), "reachable": True, "spacing": 1}
+    mended = br.patch(br.audit(hut("dirt"), **options))
+    assert {state.name for state in mended.old} == {"minecraft:dirt"}
+    assert mended.after.safe
+    assert br.audit(mended.world, **options).buffer == 0
+    with pytest.raises(br.BlockrayError, match="no block in the claim"):
+        br.audit(hut("dirt"), protect="dirt", **options)
+    with pytest.raises(br.BlockrayError, match="say what must not break"):
+        br.audit(hut())

@@ -77,3 +77,18 @@ def test_layouts():
 def test_bad_input(end, options, message):
     with pytest.raises(br.BlockrayError, match=message):
         br.plan(nether(), (0, 15, 0), end, **options)
+
+
+def test_a_grids_survivors_equal_replaying_its_runs():
+    corner, opposite, runs = (0, 15, 0), (20, 15, 10), 3
+    (row,) = br.plan(nether(), corner, opposite, spacings=[10], grid=True, runs=runs).table
+    tunnels, standing = layout(corner, opposite, 10, grid=True), 0
+    for run in range(runs):
+        world, rng = nether(), br.JavaRandom(trial_seed(0, run))
+        world.set_cells(tunnels.cells, "air")
+        for cell in tunnels.charges:
+            br.explode(world, br.Charge.of("tnt", at=np.add(cell, (0.5, 0, 0.5))), rng=rng).apply()
+        standing += world.ids_in(corner, (20, 16, 10)) > 0
+    assert row.survivors.cells.tolist() == (np.argwhere(standing) + corner).tolist()
+    assert (row.survivors.chance * runs).tolist() == standing[standing > 0].tolist()
+    assert 0 < row.left == standing.sum() / runs < len(row.survivors.cells)

@@ -28,6 +28,8 @@ def document(result: Audit, mended: Patch | None) -> Document:
         "threat": siege.threat.source,
         "protect": siege.protect.text,
         "box": siege.box,
+        "claim": result.claim and result.claim.box,
+        "buffer": result.buffer,
         "reachable": siege.reachable,
         "spacing": result.spacing,
         "verdict": result.verdict,
@@ -71,6 +73,9 @@ def text(document: Document) -> list[RenderableType]:
             reports.with_rest(risks, len(document["at_risk"])),
             reports.with_rest(spots, len(document["weak_spots"])),
         )
+    if document["buffer"]:
+        buffer = counted(document["buffer"], "block")
+        parts.append(f"A buffer of {buffer} on every side of the claim makes it safe.")
     if document["patch"]:
         parts += _patch_text(document["patch"])
     return parts
@@ -102,7 +107,8 @@ def _basis(document: Document) -> str:
     places = counted(document["places"], "reachable place" if document["reachable"] else "place")
     threat = reports.source_name(document["threat"])
     spacing, version = document["spacing"], document["version"]
-    return f"One {threat} at each of {places} nearby, {spacing:g} apart, in Minecraft {version}."
+    where = "around the claim" if document["claim"] else "nearby"
+    return f"One {threat} at each of {places} {where}, {spacing:g} apart, in Minecraft {version}."
 
 
 def _patch_text(patch: Document) -> list[RenderableType]:

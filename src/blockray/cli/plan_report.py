@@ -1,6 +1,7 @@
 """What `plan` says."""
 
-from dataclasses import asdict
+from dataclasses import fields
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,7 +10,7 @@ from rich.console import RenderableType
 from blockray.blast.charge import Charge
 from blockray.cli import reports
 from blockray.cli.reports import Document, position, table
-from blockray.studies.plan import Plan, fired, layout
+from blockray.studies.plan import Plan, Yield, fired, layout
 from blockray.studies.tasks import trial_seed
 from blockray.view.figures import amount, counted
 from blockray.world.coordinates import Cell
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from blockray.view.sketch import Sketch
 
 _RATES = ("removed_per_charge", "revealed_per_charge", "removed_per_metre", "revealed_per_metre")
+_COLUMNS = *(field.name for field in fields(Yield) if field.repr), *_RATES
+_MOST_CELLS_NAMED = 4
 
 
 def document(
@@ -35,9 +38,8 @@ def document(
         "grid": grid,
         "seed": result.seed,
         "partial": result.partial,
-        "table": [
-            asdict(row) | {rate: getattr(row, rate) for rate in _RATES} for row in result.table
-        ],
+        "table": [{key: getattr(row, key) for key in _COLUMNS} for row in result.table],
+        "lava": sorted({tuple(cell) for row in result.table for cell in row.lava.cells.tolist()}),
         "best_per_charge": result.best_per_charge.spacing if result.table else None,
         "best_per_metre": result.best_per_metre.spacing if result.table else None,
         "unknown_chunks": result.unknown_chunks,
@@ -48,14 +50,14 @@ def text(document: Document) -> list[RenderableType]:
     rows = document["table"]
     if not rows:
         return ["No run finished."]
-    finds = rows[0]["found"] is not None
+    extras = [key for key in ("found", "left") if rows[0][key] is not None]
     made = table(
         *(">\nspacing", ">\ncharges", ">removed\n/charge", ">revealed\n/charge"),
         *(">removed\n/metre", ">revealed\n/metre", ">water\nopened", ">lava\nopened"),
-        *[">\nfound"] * finds,
+        *(f">\n{key}" for key in extras),
     )
     for row in rows:
-        figures = (*_RATES, "water_opened", "lava_opened", *["found"] * finds)
+        figures = (*_RATES, "water_opened", "lava_opened", *extras)
         best = row["spacing"] in (document["best_per_charge"], document["best_per_metre"])
         cells = str(row["spacing"]), f"{row['charges']:,}", *(amount(row[key]) for key in figures)
         made.add_row(*cells, style="bold" if best else None)
@@ -64,7 +66,22 @@ def text(document: Document) -> list[RenderableType]:
         f"{document['best_per_metre']} most per metre.\n"
         "Revealed is removed, or left with a newly bare face."
     )
+    verdict += "\nLeft is what still stands at the tunnels' height." * ("left" in extras)
+    if lava := document["lava"]:
+        more = len(lava) - _MOST_CELLS_NAMED
+        verdict += f"\nLava can be opened at {', '.join(map(position, lava[:_MOST_CELLS_NAMED]))}"
+        verdict += f" and {more:,} more; -o FILE.csv lists them." if more > 0 else "."
     return [f"{_title(document)}\n{_basis(document)}", made, verdict]
+
+
+def write_csv(result: Plan, path: Path, *, force: bool) -> None:
+    rows = (
+        (row.spacing, what, *cell.tolist(), float(chance))
+        for row in result.table
+        for what, places in (("lava", row.lava), ("left", row.survivors))
+        for cell, chance in zip(*places, strict=True)
+    )
+    reports.write_csv(path, ["spacing", "what", "x", "y", "z", "chance"], rows, force=force)
 
 
 def chart(document: Document) -> "Image":

@@ -1,8 +1,9 @@
 """Where is a build weak, against a threat that can stand anywhere in a box?"""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -11,13 +12,15 @@ from numpy.typing import NDArray
 
 from blockray.blast.charge import Charge
 from blockray.blast.law import reach
-from blockray.errors import InputError, warn
+from blockray.errors import InputError, Interrupted, warn
 from blockray.game.states import BlockState
+from blockray.studies.charges import studied
+from blockray.studies.claim import Claim, is_within, places_outside
 from blockray.studies.siege import Siege, Tile
 from blockray.studies.tasks import Progress, Runner
 from blockray.studies.verdict import Judged
 from blockray.studies.worst_case import WorstCases, within_reach, worst_cases
-from blockray.world.coordinates import ChunkPosition, Point
+from blockray.world.coordinates import Box, ChunkPosition, Point, as_corners, overlap
 from blockray.world.world import World
 
 DEFAULT_SPACING = 0.2  # at which a creeper can touch a wall, or stand on a sill
@@ -40,6 +43,8 @@ class Audit(Judged):
     unknown_chunks: list[ChunkPosition]
     partial: bool
     siege: Siege
+    claim: Claim | None = None
+    buffer: int | None = None  # the fewest blocks to add on each side of a claim to make it safe
 
     @property
     def spacing(self) -> float:
@@ -68,7 +73,8 @@ class Audit(Judged):
 def audit(
     world: World,
     *,
-    protect: str | Iterable[str],
+    protect: str | Iterable[str] | None = None,
+    claim: tuple[Iterable[int], Iterable[int]] | None = None,
     threat: str | Charge = "creeper",
     box: tuple[Iterable[int], Iterable[int]] | None = None,
     reachable: bool = False,
@@ -81,8 +87,21 @@ def audit(
 
     The box is by default the whole of a schematic. With `reachable`, only places that a walk from
     its sides leads to count. A `threat` given as a charge is moved about.
+
+    With a `claim`, only blocks in that box are protected, by default all of them, and the threat
+    stays outside it. `box` is then by default all that is within reach.
     """
     runner = Runner(executor, jobs, progress)
+    if claim is not None:
+        claimed = as_corners(claim)
+        around = within_reach(claimed, studied(world, threat)) if box is None else box
+        blocks = "*" if protect is None else protect
+        siege = Siege.of(world, blocks, threat, around, reachable, spacing)
+        return _with_buffer(run_audit(siege, runner, Claim(claimed)), claimed, runner)
+    if protect is None:
+        raise InputError(
+            "say what must not break: --protect chest (protect=), or --claim X Y Z X Y Z (claim=)"
+        )
     result = run_audit(Siege.of(world, protect, threat, box, reachable, spacing), runner)
     if box is None and result.safe and _is_open_at_a_side(result.siege):
         warn(
@@ -92,16 +111,29 @@ def audit(
     return result
 
 
+def _with_buffer(result: Audit, claimed: Box, runner: Runner) -> Audit:
+    def suffices(buffer: int) -> bool:
+        return not len(run_audit(result.siege, runner, Claim(claimed, buffer)).at_risk)
+
+    if not len(result.at_risk):
+        return replace(result, buffer=0)
+    out_of_reach = claimed[0][0] - within_reach(claimed, result.siege.threat)[0][0]
+    try:
+        return replace(result, buffer=bisect_left(range(out_of_reach), True, lo=1, key=suffices))
+    except Interrupted:
+        raise Interrupted(replace(result, partial=True)) from None
+
+
 def _is_open_at_a_side(siege: Siege) -> bool:
     cells, (low, high) = siege.protect.cells(siege.world, siege.box), siege.box
     inset = np.minimum(cells - low, high - cells)[:, [0, 2]]
     return siege.world.surround.is_air and bool(np.any(inset + 0.3 < reach(siege.threat.power)))
 
 
-def run_audit(siege: Siege, runner: Runner) -> Audit:
-    tally = _Tally(siege)
+def run_audit(siege: Siege, runner: Runner, claim: Claim | None = None) -> Audit:
+    tally = _Tally(siege, claim)
     tiles = siege.tiles()
-    tasks = (partial(_audit_tile, tile) for tile in tiles)
+    tasks = (partial(_audit_tile, tile, claim) for tile in tiles)
     return runner.run(tasks, len(tiles), tally.add, tally.answer)
 
 
@@ -111,16 +143,22 @@ class _TileResult(NamedTuple):
     unknown: list[ChunkPosition]
 
 
-def _audit_tile(tile: Tile) -> _TileResult:
-    world = tile.part.world
-    worst = worst_cases(world, tile.box, tile.places, tile.threat, tile.protect)
-    unknown = world.unknown_chunks(within_reach(tile.box, tile.threat))
+def _audit_tile(tile: Tile, claim: Claim | None) -> _TileResult:
+    world, places = tile.part.world, partial(places_outside, claim, tile)
+    worst = worst_cases(world, tile.box, places, tile.threat, tile.protect)
+    reached = within_reach(tile.box, tile.threat)
+    if claim is not None:
+        kept, near = is_within(claim.box, worst.cells), overlap(reached, claim.box)
+        protected = near if near and len(tile.protect.cells(world, near)) else None
+        found = worst.cells[kept], worst.chance[kept], worst.places[kept]
+        worst = WorstCases(*found, worst.tried, protected)
+    unknown = world.unknown_chunks(reached)
     return _TileResult(worst, worst.tried > 0 or tile.has_room(), unknown)
 
 
 class _Tally:
-    def __init__(self, siege: Siege) -> None:
-        self._siege = siege
+    def __init__(self, siege: Siege, claim: Claim | None) -> None:
+        self._siege, self._claim = siege, claim
         self._results: list[_TileResult] = []
 
     def add(self, result: _TileResult) -> None:
@@ -139,14 +177,14 @@ class _Tally:
                     f"there is no place to stand{kind} {where}; give another --box (box=)"
                 )
             if not any(each.protected for each in found):
+                scope = "the claim, near" if self._claim else "or near"
                 raise InputError(
-                    f"{siege.protect.text!r} matches no block in or near the box {where}"
+                    f"{siege.protect.text!r} matches no block in {scope} the box {where}"
                 )
         cells = np.concatenate([np.empty((0, 3), np.int64), *(each.cells for each in found)])
         chance = np.concatenate([np.empty(0), *(each.chance for each in found)])
         culprits = np.concatenate([np.empty((0, 3)), *(each.places for each in found)])
         order = np.lexsort((*cells.T[::-1], -chance))
         order = order[np.sort(np.unique(cells[order], axis=0, return_index=True)[1])]
-        return Audit(
-            cells[order], chance[order], culprits[order], places, unknown, is_partial, siege
-        )
+        risks = cells[order], chance[order], culprits[order]
+        return Audit(*risks, places, unknown, is_partial, siege, self._claim)

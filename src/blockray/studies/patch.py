@@ -22,16 +22,18 @@ from blockray.game.states import FULL_CUBE, BlockState
 from blockray.jit import kernel
 from blockray.studies.audit import Audit, run_audit
 from blockray.studies.charges import unplaced
+from blockray.studies.claim import Claim, is_within, places_outside
 from blockray.studies.cover import cheapest_cover
 from blockray.studies.siege import Siege, Tile
 from blockray.studies.tasks import Progress, Runner, stop_if_abandoned
 from blockray.studies.worst_case import within_reach
-from blockray.world.coordinates import Cell, Point, as_box
+from blockray.world.coordinates import COORDINATE_LIMIT, Box, Cell, Point, as_box, padded
 from blockray.world.world import World
 
 MAX_PATCHED_BLOCKS = 2_000  # at risk; each brings thousands of rays to stop
 _ROUNDS = 8  # new blocks make new places to stand
 _ENCASING_COST = 3.0
+_EVERYWHERE = padded(((0, 0, 0), (0, 0, 0)), COORDINATE_LIMIT)
 _WORKING_BLOCKS = ("slime_block", "honey_block", "redstone_block", ":tnt", "piston_head", "rail")
 _WORKING_PROPERTIES = {"powered", "power", "lit", "extended", "triggered", "enabled"}
 
@@ -95,7 +97,7 @@ def patch(
             world[cell] = state
         changed.update(chosen)
         if chosen:
-            audit = run_audit(replace(siege, world=world.snapshot()), runner)
+            audit = run_audit(replace(siege, world=world.snapshot()), runner, audit.claim)
     if len(audit.at_risk):
         obstacle = obstacle or "each new block gives the threat a new place to stand"
     cells = sorted(changed)
@@ -121,13 +123,18 @@ def _choose(
 ) -> tuple[dict[Cell, BlockState], str | None]:
     siege, tiles = audit.siege, audit.siege.tiles()
     routes: dict[bytes, Point] = {}
-    tasks = (partial(_routes_from, tile, audit.at_risk) for tile in tiles)
+    tasks = (partial(_routes_from, tile, audit.at_risk, audit.claim) for tile in tiles)
     runner.run(tasks, len(tiles), routes.update, lambda _: audit)
     paths = [np.frombuffer(route, np.int32).reshape(-1, 3) for route in routes]
     cells, which = np.unique(np.concatenate(paths), axis=0, return_inverse=True)
     listed = [(x, y, z) for x, y, z in cells.tolist()]
     holders = siege.world.block_entities_in(as_box(cells.min(axis=0), cells.max(axis=0)))
-    remedies = [_remedy(siege, siege.world[c], armour, encase, c in holders) for c in listed]
+    claimed = is_within(audit.claim.box if audit.claim else _EVERYWHERE, cells)
+    remedies = []
+    for cell, is_claimed in zip(listed, claimed, strict=True):
+        state = siege.world[cell]
+        must_stay = cell in holders or (is_claimed and siege.protect(state))
+        remedies.append(_remedy(siege, state, armour, encase, must_stay))
     costs = np.array([cost for _, cost in remedies])
     picked, open_routes = cheapest_cover(which, np.array([len(path) for path in paths]), costs)
     chosen = {listed[index]: remedies[index][0] for index in picked}
@@ -148,7 +155,7 @@ def _choose(
 
 
 def _remedy(
-    siege: Siege, state: BlockState, armour: BlockState, encase: bool, holds_data: bool
+    siege: Siege, state: BlockState, armour: BlockState, encase: bool, must_stay: bool
 ) -> tuple[BlockState, float]:
     """What to put in a cell so that no ray passes it, and at what cost."""
     if state.properties.get("waterlogged") == "false" and state.properties.get("type") != "double":
@@ -156,7 +163,7 @@ def _remedy(
         wet = registry(siege.world.version).stored(state.name, properties)
         if _stops_rays(siege, wet):
             return wet, 1
-    if siege.protect(state) or holds_data or _has_a_job(state):
+    if must_stay or _has_a_job(state):
         return state, math.inf
     if np.array_equal(state.collision, FULL_CUBE):
         return armour, 1
@@ -170,15 +177,14 @@ def _has_a_job(state: BlockState) -> bool:
     )
 
 
-def _routes_from(tile: Tile, at_risk: NDArray[np.int64]) -> dict[bytes, Point]:
+def _routes_from(tile: Tile, at_risk: NDArray[np.int64], claim: Claim | None) -> dict[bytes, Point]:
     """Each distinct run of cells by which a ray comes to a protected block, and from where."""
     world, far = tile.part.world, reach(tile.threat.power) + 1
     targets = at_risk[((at_risk >= tile.part.box[0]) & (at_risk <= tile.part.box[1])).all(axis=1)]
     if not len(targets):
         return {}
-    places = tile.places(
-        within_reach(as_box(targets.min(axis=0), targets.max(axis=0)), tile.threat)
-    )
+    near = within_reach(as_box(targets.min(axis=0), targets.max(axis=0)), tile.threat)
+    places, claimed = places_outside(claim, tile, near), claim.box if claim else _EVERYWHERE
     path = new_path(int(far / 0.3))
     found = np.empty((len(game_steps()) * len(path.losses), 3), np.int32)
     ends = np.empty(len(game_steps()), np.int64)
@@ -189,7 +195,7 @@ def _routes_from(tile: Tile, at_risk: NDArray[np.int64]) -> dict[bytes, Point]:
         if np.linalg.norm(targets + 0.5 - charge.centre, axis=1).min() <= far:
             setting = Setting(world, charge)
             medium, strongest = setting.medium(), start_strengths(setting.power, HIGHEST_ROLL)
-            protected = world.palette.table(tile.protect, np.bool_)
+            protected = world.palette.table(tile.protect, np.bool_), claimed
             count = _list_routes(
                 medium, setting.centre, game_steps(), strongest, protected, path, found, ends
             )
@@ -204,13 +210,14 @@ def _list_routes(
     centre: Point,
     steps: NDArray[np.float64],
     strength: np.float32,
-    protected: NDArray[np.bool_],
+    protected: tuple[NDArray[np.bool_], Box],  # which states, and where
     path: RayPath,
     found: NDArray[np.int32],
     ends: NDArray[np.int64],
 ) -> int:
     """Each ray's cells up to the first protected block that it can break, if there is one."""
     count = kept = 0
+    states, (low, high) = protected
     for ray in range(len(steps)):
         rows = kept
         for sample in range(march(medium, centre, steps[ray], strength, path)):
@@ -218,7 +225,10 @@ def _list_routes(
                 x, y, z, state = path.cells[sample]
                 found[rows, 0], found[rows, 1], found[rows, 2] = x, y, z
                 rows += 1
-                if protected[state] and medium.fates[state] == BREAKS:
+                is_claimed = (
+                    low[0] <= x <= high[0] and low[1] <= y <= high[1] and low[2] <= z <= high[2]
+                )
+                if is_claimed and states[state] and medium.fates[state] == BREAKS:
                     ends[count] = kept = rows
                     count += 1
                     break

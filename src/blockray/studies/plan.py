@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ from blockray.studies.charges import studied
 from blockray.studies.selection import Selection
 from blockray.studies.tasks import Progress, Runner, WorldPart, stop_if_abandoned, trial_seed
 from blockray.studies.worst_case import within_reach
-from blockray.world.coordinates import Cell, ChunkPosition, as_box, as_cell, as_whole
+from blockray.world.coordinates import Box, Cell, ChunkPosition, as_box, as_cell, as_whole
 from blockray.world.palette import is_block
 from blockray.world.world import World
 
@@ -28,6 +28,11 @@ MAX_CHARGES = 5_000  # in one layout
 MAX_RUNS = 10_000
 MAX_SPACING = 64
 _FACES = np.vstack([np.eye(3, dtype=np.int64), -np.eye(3, dtype=np.int64)])
+
+
+class Chances(NamedTuple):
+    cells: NDArray[np.int64]  # (N, 3), sorted
+    chance: NDArray[np.float64]  # the share of the runs
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,9 @@ class Yield:
     found: float | None  # revealed blocks that match `find`
     water_opened: float  # cells of it that newly touch air
     lava_opened: float
+    left: float | None  # a grid's blocks that still stand, at the height of its tunnels
+    lava: Chances = field(repr=False, compare=False)  # where it is opened
+    survivors: Chances = field(repr=False, compare=False)  # where blocks are left
 
     @property
     def removed_per_charge(self) -> float:
@@ -84,6 +92,7 @@ class Layout(NamedTuple):
     floor: NDArray[np.int64]  # (N, 3): the lower cells of tunnels two high
     charges: NDArray[np.int64]  # those that hold one, in the order of firing
     metres: float
+    area: Box | None  # what a grid is to clear
 
     @property
     def cells(self) -> NDArray[np.int64]:
@@ -128,9 +137,9 @@ def plan(
         for run in range(runs)
         for spacing in widths
     )
-    results: list[_Run] = []
-    answer = partial(_answer, results, layouts, wanted is not None, seed)
-    return runner.run(tasks, runs * len(widths), results.append, answer)
+    tallies = {spacing: _Tally() for spacing in widths}
+    answer = partial(_answer, tallies, layouts, wanted is not None, seed)
+    return runner.run(tasks, runs * len(widths), lambda run: tallies[run.spacing].add(run), answer)
 
 
 def layout(start: Cell, end: Cell, spacing: int, *, grid: bool = False) -> Layout:
@@ -151,7 +160,8 @@ def layout(start: Cell, end: Cell, spacing: int, *, grid: bool = False) -> Layou
     line = start + np.round(np.linspace(0, span, length)).astype(np.int64)
     tunnels = line + np.arange(rows)[:, None, None] * aside
     metres = rows * (math.hypot(*span) + 1)
-    return Layout(tunnels.reshape(-1, 3), tunnels[:, ::spacing].reshape(-1, 3), metres)
+    area = as_box(start, np.add(end, (0, 1, 0))) if grid else None
+    return Layout(tunnels.reshape(-1, 3), tunnels[:, ::spacing].reshape(-1, 3), metres, area)
 
 
 def fired(
@@ -177,6 +187,33 @@ class _Run(NamedTuple):
     spacing: int
     counts: Counter[str]
     unknown: set[ChunkPosition]
+    lava: list[Cell]
+    standing: NDArray[np.bool_]  # over a grid's area; empty for a tunnel
+
+
+class _Tally:
+    """The runs at one spacing."""
+
+    def __init__(self) -> None:
+        self.counts: list[Counter[str]] = []
+        self.unknown: set[ChunkPosition] = set()
+        self.lava: Counter[Cell] = Counter()
+        self.standing = np.zeros((1, 1, 1), np.uint16)
+
+    def add(self, run: _Run) -> None:
+        self.counts.append(run.counts)
+        self.unknown |= run.unknown
+        self.lava.update(run.lava)
+        self.standing = self.standing + run.standing
+
+    def lava_chances(self) -> Chances:
+        cells = sorted(self.lava)
+        runs = np.array([self.lava[cell] for cell in cells])
+        return Chances(np.array(cells, np.int64).reshape(-1, 3), runs / len(self.counts))
+
+    def survivors(self, area: Box | None) -> Chances:
+        cells = np.argwhere(self.standing) + (area[0] if area else 0)
+        return Chances(cells, self.standing[self.standing > 0] / len(self.counts))
 
 
 def _run(
@@ -197,7 +234,15 @@ def _run(
     found = _mask(dug, revealed, wanted).sum() if wanted else 0
     counts = Counter(removed=len(destroyed), revealed=len(revealed), found=int(found))
     counts.update(water=int(water.sum()), lava=int(lava.sum()))
-    return _Run(spacing, counts, unknown)
+    standing = np.zeros((0, 0, 0), np.bool_)
+    if tunnels.area:
+        dug.set_cells(destroyed, "air")
+        ids = dug.ids_in(*tunnels.area)
+        standing = dug.palette.table(_is_solid, np.bool_)[ids]
+    counts["left"] = int(standing.sum())
+    return _Run(
+        spacing, counts, unknown, [(x, y, z) for x, y, z in opened[lava].tolist()], standing
+    )
 
 
 def _newly_bare(before: World, cleared: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -220,6 +265,10 @@ def _is_air(state: BlockState) -> bool:
     return state.is_air
 
 
+def _is_solid(state: BlockState) -> bool:
+    return is_block(state) and (state.fluid is None or len(state.outline) > 0)
+
+
 def _is_fluid(state: BlockState) -> bool:
     return state.fluid is not None
 
@@ -233,12 +282,12 @@ def _is_lava(state: BlockState) -> bool:
 
 
 def _answer(
-    results: list[_Run], layouts: dict[int, Layout], finds: bool, seed: int, is_partial: bool
+    tallies: dict[int, _Tally], layouts: dict[int, Layout], finds: bool, seed: int, is_partial: bool
 ) -> Plan:
     table = []
     for spacing, tunnels in layouts.items():
-        own = [run.counts for run in results if run.spacing == spacing]
-        if own:
+        tally = tallies[spacing]
+        if own := tally.counts:
             mean = {key: sum(counts[key] for counts in own) / len(own) for key in own[0]}
             revealed = [counts["revealed"] for counts in own]
             error = float(np.std(revealed, ddof=1)) / len(own) ** 0.5 if len(own) > 1 else None
@@ -254,9 +303,12 @@ def _answer(
                     found=mean["found"] if finds else None,
                     water_opened=mean["water"],
                     lava_opened=mean["lava"],
+                    left=mean["left"] if tunnels.area else None,
+                    lava=tally.lava_chances(),
+                    survivors=tally.survivors(tunnels.area),
                 )
             )
-    unknown = sorted(set().union(*(run.unknown for run in results)))
+    unknown = sorted(set().union(*(tally.unknown for tally in tallies.values())))
     if not is_partial and not any(row.removed for row in table):
         why = "it lies in absent or unfinished chunks" if unknown else "check its position"
         raise InputError(f"no charge along that tunnel breaks a block; {why}")

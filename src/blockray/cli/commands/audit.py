@@ -20,8 +20,16 @@ def command(
     execution: ExecutionOptions,
     pictures: PictureOptions,
     protect: Annotated[
-        list[str], typer.Option(metavar="PATTERN", help="What must not break: chest, or '*'.")
-    ],
+        list[str] | None,
+        typer.Option(metavar="PATTERN", help="What must not break: chest, or '*'."),
+    ] = None,
+    claim: Annotated[
+        str | None,
+        typer.Option(
+            metavar="X Y Z X Y Z",
+            help="Protect this box from outside, and give the buffer it needs.",
+        ),
+    ] = None,
     threat: Annotated[str, typer.Option(metavar="SOURCE", help="What explodes.")] = "creeper",
     box: Annotated[
         str | None,
@@ -62,9 +70,10 @@ def command(
     if fix is not None:
         check_output(fix, force=pictures.force)
     corners = None if box is None else parse_box(box, "--box")
+    claimed = None if claim is None else parse_box(claim, "--claim")
     world = rules.set_on(world_options.open())
     asked = {"protect": protect, "threat": threat, "reachable": reachable, "spacing": spacing}
-    result = execution.run("Auditing", partial(audit, world, box=corners, **asked))  # type: ignore[arg-type]
+    result = execution.run("Auditing", partial(audit, world, box=corners, claim=claimed, **asked))  # type: ignore[arg-type]
     mended, stopped = None, result.partial
     if fix is not None and len(result.at_risk) and not stopped:
         mended = execution.run("Patching", partial(patch, result, material=material, encase=encase))

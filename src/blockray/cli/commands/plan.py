@@ -1,9 +1,11 @@
 import re
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from blockray import files
 from blockray.cli import output
 from blockray.cli.charges import RuleOptions
 from blockray.cli.execution import ExecutionOptions, finish
@@ -35,6 +37,15 @@ def command(
     ] = None,
     runs: Annotated[int, typer.Option(metavar="N", help="Seeded runs at each spacing.")] = 8,
     seed: Annotated[int, typer.Option(metavar="N", help="Where the runs' seeds come from.")] = 0,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE.csv",
+            help="Write where lava is opened, and where a grid leaves blocks.",
+        ),
+    ] = None,
     json: Json = False,
 ) -> None:
     """What spacing of charges reveals most, for a tunnel or a grid in any terrain?"""
@@ -42,6 +53,8 @@ def command(
     from blockray.studies.plan import plan
 
     pictures.check_paths()
+    if out is not None:
+        files.check_writable(out, force=pictures.force, suffixes=[".csv"])
     ends, spacings = (parse_cell(start, "--from"), parse_cell(end, "--to")), _spacings(spacing)
     world = rules.set_on(world_options.open([start, end]))
     study = partial(
@@ -58,6 +71,9 @@ def command(
     result = execution.run("Blasting", study)
     document = plan_report.document(world, source, *ends, grid, result)
     output.print_result(document, plan_report.text, json=json)
+    if out is not None:
+        plan_report.write_csv(result, out, force=pictures.force)
+        output.note(f"Wrote {out}")
     if result.table:
         pictures.show(
             lambda: plan_report.scene(world, document), lambda: plan_report.chart(document)
