@@ -111,3 +111,17 @@ def test_of_equally_good_positions_the_middle_is_best():
         2.5,
         0,
     )
+
+
+def test_a_box_tells_the_feed_from_a_wall_of_the_same_block():
+    world, charge = br.World("1.21.4"), br.Charge((0.5, 0.5, 0.5))
+    world[1, 0, 0] = world[-2, 0, 0] = "stone"
+    world[1, 1, 0] = "glass"
+    assert br.check(world, charge, feed="stone,glass").safe
+    box = (1, 0, 0), (1, 1, 0)
+    result = br.check(world, charge, feed_box=box)
+    assert (result.at_risk.tolist(), len(result.feed_cells)) == ([[-2, 0, 0]], 2)
+    assert result.clearing_chance.tolist() == [1, 1]
+    assert br.check(world, charge, feed="stone", feed_box=box).feed_cells.tolist() == [[1, 0, 0]]
+    with pytest.raises(br.BlockrayError, match="holds no feed"):
+        br.check(world, charge, feed_box=((0, 3, 0), (0, 4, 0)))

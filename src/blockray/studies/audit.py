@@ -15,7 +15,8 @@ from blockray.blast.law import reach
 from blockray.errors import InputError, Interrupted, warn
 from blockray.game.states import BlockState
 from blockray.studies.charges import studied
-from blockray.studies.claim import Claim, is_within, places_outside
+from blockray.studies.claim import Claim, places_outside
+from blockray.studies.selection import is_within
 from blockray.studies.siege import Siege, Tile
 from blockray.studies.tasks import Progress, Runner
 from blockray.studies.verdict import Judged

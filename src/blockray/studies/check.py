@@ -17,12 +17,21 @@ from blockray.blast.setting import Setting
 from blockray.errors import InputError
 from blockray.game.states import BlockState
 from blockray.studies.charges import studied
-from blockray.studies.selection import Selection
+from blockray.studies.selection import Selection, is_within
 from blockray.studies.sweep import Sweep
 from blockray.studies.tasks import Progress, Runner, WorldPart, stop_if_abandoned
 from blockray.studies.verdict import Judged
-from blockray.world.coordinates import Box, Cell, ChunkPosition, Point, as_number, enclosing, padded
-from blockray.world.palette import is_block
+from blockray.world.coordinates import (
+    Box,
+    Cell,
+    ChunkPosition,
+    Point,
+    as_corners,
+    as_number,
+    enclosing,
+    padded,
+)
+from blockray.world.palette import AIR, is_block
 from blockray.world.world import World
 
 _POSITIONS_PER_TASK = 256
@@ -79,6 +88,7 @@ def check(
     charges: Charge | Sweep | Iterable[Charge | Sweep],
     *,
     feed: str | Iterable[str] | None = None,
+    feed_box: tuple[Iterable[int], Iterable[int]] | None = None,
     moving: str | Iterable[str] | None = None,
     every: float | None = None,
     executor: Executor | None = None,
@@ -87,6 +97,7 @@ def check(
 ) -> Check:
     """Whether any roll breaks a block, other than the `feed` that is meant to break.
 
+    With `feed_box`, only blocks in that box are feed: all of them, or those that match `feed`.
     Blocks that match `moving` are in piston motion, and have no resistance. `every` is the
     seconds between shots.
     """
@@ -95,11 +106,17 @@ def check(
     if not given:
         raise InputError("there is no charge to check")
     every = None if every is None else as_number(every, "every, in seconds,", 1e-3, 1e12)
+    if feed_box is not None and feed is None:
+        feed = "*"
     fed, moved = (None if text is None else Selection.of(world, text) for text in (feed, moving))
     sweeps = [_as_sweep(world, each) for each in given]
     boxes = [_reach(world, sweep) for sweep in sweeps]
     world = world.snapshot()
     feed_cells = _matching(world, boxes, fed)
+    if feed_box is not None:
+        feed_cells = feed_cells[is_within(as_corners(feed_box), feed_cells)]
+        if not len(feed_cells):
+            raise InputError("the feed's box holds no feed within the charges' reach")
     _matching(world, boxes, moved)
     _require_blocks(world, boxes)
     emptied = world.copy()
@@ -112,7 +129,7 @@ def check(
             positions = sweep.positions
             for start in range(0, len(positions), _POSITIONS_PER_TASK):
                 some = positions[start : start + _POSITIONS_PER_TASK]
-                yield partial(_try_positions, index, *parts, sweep.charge, some, fed, hooks)
+                yield partial(_try_positions, index, *parts, sweep.charge, some, hooks)
 
     found = [_Findings(index) for index in range(len(sweeps))]
     count = sum(math.ceil(len(sweep.positions) / _POSITIONS_PER_TASK) for sweep in sweeps)
@@ -178,7 +195,6 @@ def _try_positions(
     emptied: WorldPart | None,
     charge: Charge,
     positions: NDArray[np.float64],
-    feed: Selection | None,
     hooks: Hooks,
 ) -> _Findings:
     findings = _Findings(index)
@@ -187,7 +203,7 @@ def _try_positions(
         moved = charge.moved_to(position)
         present = odds(full.world, moved, hooks=hooks)
         gone = present if emptied is None else odds(emptied.world, moved, hooks=hooks)
-        is_feed = np.array([feed is not None and feed(state) for state in present.blocks], np.bool_)
+        is_feed = (emptied or full).world.ids_at(present.cells) == AIR
         risks = _by_cell(gone, np.ones(len(gone), np.bool_)), _by_cell(present, ~is_feed)
         failure = gone.chance_of_any(gone.cells)
         with_feed = failure if gone is present else present.chance_of_any(present.cells[~is_feed])

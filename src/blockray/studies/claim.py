@@ -1,10 +1,11 @@
 """A region to protect, which the threat may not enter."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from blockray.studies.selection import is_within
 from blockray.studies.siege import Tile
 from blockray.studies.worst_case import within_reach
 from blockray.world.coordinates import Box, overlap, padded
@@ -13,10 +14,6 @@ from blockray.world.coordinates import Box, overlap, padded
 class Claim(NamedTuple):
     box: Box
     buffer: int = 0  # blocks around it from which the threat is kept as well
-
-
-def is_within(box: Box, points: NDArray[Any]) -> NDArray[np.bool_]:
-    return np.asarray(((points >= box[0]) & (points < np.add(box[1], 1))).all(axis=1))
 
 
 def places_outside(claim: Claim | None, tile: Tile, near: Box) -> NDArray[np.float64]:

@@ -22,8 +22,9 @@ from blockray.game.states import FULL_CUBE, BlockState
 from blockray.jit import kernel
 from blockray.studies.audit import Audit, run_audit
 from blockray.studies.charges import unplaced
-from blockray.studies.claim import Claim, is_within, places_outside
+from blockray.studies.claim import Claim, places_outside
 from blockray.studies.cover import cheapest_cover
+from blockray.studies.selection import is_within
 from blockray.studies.siege import Siege, Tile
 from blockray.studies.tasks import Progress, Runner, stop_if_abandoned
 from blockray.studies.worst_case import within_reach

@@ -1,10 +1,11 @@
-"""Finding the blocks that a pattern names."""
+"""Finding the blocks that a pattern or a box names."""
 
 import fnmatch
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +43,10 @@ class Selection:
 
     def cells(self, world: World, box: Box) -> NDArray[np.int64]:
         return np.argwhere(self.mask(world, world.ids_in(*box))) + box[0]
+
+
+def is_within(box: Box, points: NDArray[Any]) -> NDArray[np.bool_]:
+    return np.asarray(((points >= box[0]) & (points < np.add(box[1], 1))).all(axis=1))
 
 
 _parsed = lru_cache(maxsize=32)(BlockPattern)

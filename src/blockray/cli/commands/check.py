@@ -7,7 +7,7 @@ import typer
 from blockray.cli import output
 from blockray.cli.charges import ChargeOptions, RuleOptions
 from blockray.cli.execution import ExecutionOptions, finish
-from blockray.cli.options import Json
+from blockray.cli.options import Json, parse_box
 from blockray.cli.pictures import PictureOptions
 from blockray.cli.scenes import SceneOptions
 from blockray.errors import InputError
@@ -24,6 +24,10 @@ def command(
     feed: Annotated[
         list[str] | None,
         typer.Option(metavar="PATTERN", help="Blocks that are meant to break, such as '*_log'."),
+    ] = None,
+    feed_box: Annotated[
+        str | None,
+        typer.Option(metavar="X Y Z X Y Z", help="Where the feed is, if the walls are like it."),
     ] = None,
     moving: Annotated[
         list[str] | None,
@@ -43,6 +47,7 @@ def command(
     """
     pictures.check_paths()
     seconds = None if every is None else _seconds(every)
+    box = None if feed_box is None else parse_box(feed_box, "--feed-box")
     sweeps = charges.sweeps(spacing)
 
     from blockray.cli import check_report, reports
@@ -52,7 +57,7 @@ def command(
     for sweep in sweeps:
         if not moving:  # else it may well sit in one of those
             reports.warn_if_buried(world, sweep.charge)
-    study = partial(check, world, sweeps, feed=feed, moving=moving, every=seconds)
+    study = partial(check, world, sweeps, feed=feed, feed_box=box, moving=moving, every=seconds)
     result = execution.run("Checking", study)
     document = check_report.document(world, sweeps, result)
     output.print_result(document, check_report.text, json=json)
