@@ -92,7 +92,7 @@ def test_a_block_shows_its_state_chance_and_rays(stage, world, click):
     rays = len(odds.rays_to(cell)[0])
     assert text(stage, "block") == (
         f"dirt_path cell 11 4 19 resistance 0.65 chance to break {percent(odds[cell])} "
-        f"rays that can break it {rays}"
+        f"rays that can break it {rays} weakened by 5 grass_block, 1 dirt_path"
     )
     assert len(nodes(stage)["/block/rays"].points) == rays > 0
     assert meshes(stage, "/blocks") != whole[0]  # the ground in their way is see-through

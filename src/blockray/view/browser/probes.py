@@ -1,11 +1,13 @@
 """Tools that ask about the scene and change nothing: a block, a target and a ray."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from typing import Any
 
 import numpy as np
 
 from blockray.blast.impacts import impacts_on, sight_lines
+from blockray.blast.law import STEP
 from blockray.blast.setting import Setting
 from blockray.game.entities import entity_names
 from blockray.game.offsets import position_offset
@@ -95,10 +97,13 @@ class BlockProbe(Probe):
             rows.append(("rays that can break it", f"{len(ways):,}"))
             lengths = ways @ (np.add(cell, 0.5) - odds.centre)
             ends = odds.centre + ways * lengths[:, None]
-            shares = np.linspace(0, 1, 4 * int(lengths.max(initial=0)) + 4)[:, None, None]
-            along = np.floor(odds.centre + (ends - odds.centre) * shares).reshape(-1, 3)
-            crossed = np.unique(along.astype(np.int64), axis=0)
-            self._in_the_way = crossed[np.any(crossed != cell, axis=1)]
+            distances = np.arange(0, lengths.max(initial=0) + 1, STEP)[:, None, None]
+            along = np.floor(odds.centre + ways * distances).astype(np.int64)
+            has_arrived = np.logical_or.accumulate((along == cell).all(axis=2))
+            self._in_the_way = np.unique(along[~has_arrived & has_arrived[-1]], axis=0)
+            states = (self._terrain.world[each] for each in self._in_the_way)
+            if met := Counter(short(each.name) for each in states if not each.is_air):
+                rows.append(("weakened by", ", ".join(f"{n} {name}" for name, n in met.items())))
             self._stage.lines("/block/rays", _fan(odds.centre, ends), _RAY, 2)
         return [markup.paragraph(short(str(state)), "strong"), markup.table(rows)]
 
