@@ -20,8 +20,8 @@ def show(
     charges = [charge for sweep in sweeps for charge in placeable(world, sweep, everyone)]
     if not charges:
         raise InputError(
-            "no place in that range is free: a charge needs a cell of air with nobody in it, and "
-            "a crystal needs obsidian or bedrock just below its y"
+            "no place in that range will do: a charge needs a cell of air near a target, with "
+            "nobody in it, and a crystal needs obsidian or bedrock just below its y"
         )
     with output.progress("Measuring exposure") as progress:
         placements = ranked(world, charges, targets, attacker, progress)

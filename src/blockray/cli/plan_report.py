@@ -56,6 +56,7 @@ def text(document: Document) -> list[RenderableType]:
         *(">removed\n/metre", ">revealed\n/metre", ">water\nopened", ">lava\nopened"),
         *(f">\n{key}" for key in extras),
     )
+    made.collapse_padding = len(extras) > 1  # to fit 80 columns
     for row in rows:
         figures = (*_RATES, "water_opened", "lava_opened", *extras)
         best = row["spacing"] in (document["best_per_charge"], document["best_per_metre"])

@@ -24,7 +24,7 @@ class Placement(NamedTuple):
 
 
 def placeable(world: World, sweep: Sweep, entities: Sequence[Entity]) -> list[Charge]:
-    """A range's charges in cells of air with nobody in them; a crystal's, on its base."""
+    """A range's charges near someone, in cells of air with nobody in; a crystal's, on its base."""
     positions = sweep.positions
     if len(positions) == 1:
         return [sweep.charge]
@@ -35,6 +35,9 @@ def placeable(world: World, sweep: Sweep, entities: Sequence[Entity]) -> list[Ch
     is_crystal = sweep.charge.source == "end_crystal"
     if is_crystal:
         fits &= np.array([state.name in _CRYSTAL_BASES for state in states])[below]
+    centres = positions + np.subtract(sweep.charge.centre, sweep.charge.position)
+    nearest = np.min([np.linalg.norm(centres - each.at, axis=1) for each in entities], axis=0)
+    fits &= nearest <= 2 * sweep.charge.power + 1  # further off, it can hurt nobody
     for box in (entity.box(world.version) for entity in entities):
         fits &= ~((cells < box[3:]) & (np.add(cells, (1, 1 + is_crystal, 1)) > box[:3])).all(axis=1)
     return list(map(sweep.charge.moved_to, positions[fits]))

@@ -70,12 +70,16 @@ class Yield:
         return self.revealed / self.metres
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Plan:
     table: tuple[Yield, ...]  # by spacing
     seed: int
     unknown_chunks: list[ChunkPosition]
     partial: bool
+
+    def __repr__(self) -> str:
+        rates = ", ".join(f"{row.spacing}: {row.revealed_per_charge:,.0f}" for row in self.table)
+        return f"<Plan: revealed per charge by spacing, {rates}{' (partial)' * self.partial}>"
 
     @property
     def best_per_charge(self) -> Yield:

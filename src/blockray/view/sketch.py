@@ -16,7 +16,7 @@ from blockray.world.world import World
 
 _FURTHEST_SHOWN = 64  # from the focus, on any axis
 _OPENING = 6
-_LABEL_ROOM = 30  # in pixels
+_LABEL_ROOM = 14  # in pixels
 _PANEL_SIZE, _PLAN_PITCH = (860, 700), 55.0
 
 

@@ -24,7 +24,10 @@ def _option(description: str, *names: str, metavar: str | None = None) -> Any:
 class TargetOptions:
     target: Annotated[
         list[str] | None,
-        _option("Who is hit, and its feet. By default, the file's entities.", metavar="NAME@X,Y,Z"),
+        _option(
+            "Who is hit, and its feet; a player if not named. Else the file's entities.",
+            metavar="NAME@X,Y,Z",
+        ),
     ] = None
     attacker: Annotated[
         str | None,
@@ -47,8 +50,8 @@ class TargetOptions:
         entities = []
         for typed in self.target:
             name, at, position = typed.partition("@")
-            if not at and "," in name:
-                name, position = "player", name
+            if not typed.lstrip()[:1].isalpha():  # only a position
+                name, position = "player", typed
             elif not at:
                 raise InputError(
                     f"--target needs a position, as in {name}@5.5,65,0.5; or add --map"
