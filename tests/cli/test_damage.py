@@ -65,6 +65,7 @@ def test_the_map(cli, base, tmp_path):
         (["--target", "player@9,5,9", "--armor", "dimond"], "did you mean 'diamond'"),
         (["--target", "player@9,5,9", "--armor", "iron:blastt4"], "did you mean 'blast'"),
         (["--armor", "iron"], "say who"),
+        (["--target", "9,5,7", "--attacker"], "--attacker needs three numbers"),
         (["--attacker", 9, 5, 9], "say who is hit"),
         (["--map", "--tnt", 9, 5, 9], "--map does not go with several charges"),
         (["--png", "map.png"], "add --map"),

@@ -203,6 +203,8 @@ def test_a_claim_and_its_buffer_equal_brute_force(threat):
     found = dict(zip(map(tuple, result.at_risk.tolist()), result.chance, strict=True))
     assert found == pytest.approx(worst)
     assert result.buffer == furthest > 1
+    with pytest.warns(br.BlockrayWarning, match="buffer may be too small"):
+        br.audit(world, claim=((9, 0, 0), (12, 0, 0)), threat=threat, spacing=1)
 
 
 def test_a_claims_patch_may_replace_what_is_outside_it():

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from blockray.blast.attribution import rule_effects
 from blockray.blast.charge import Charge
+from blockray.blast.odds import Odds
 from blockray.cli import output, reports
 from blockray.cli.blast_report import Blast
 from blockray.cli.reports import MOST_ROWS, Document, position, short, table
@@ -44,8 +45,10 @@ def block_changes(first: Blast, second: Blast) -> Document:
     ids = np.stack([blast.world.ids_at(cells) for blast in (first, second)], axis=1)
     old, new = first.world.palette.states, second.world.palette.states
     drops = [sum(blast.result.drops.values()) for blast in (first, second)]
+    # One outcome's drops are luck, and would differ with the mere order of its blocks.
+    drops_differ = isinstance(first.result, Odds) and not math.isclose(*drops, rel_tol=_SAME_CHANCE)
     return {
-        "drops": None if math.isclose(*drops, rel_tol=_SAME_CHANCE) else drops,
+        "drops": drops if drops_differ else None,
         "cells": [
             {"cell": cells[i].tolist(), "block": new[ids[i, 1]].name, "chance": chances[i].tolist()}
             for i in changed

@@ -98,7 +98,13 @@ def audit(
         around = within_reach(claimed, studied(world, threat)) if box is None else box
         blocks = "*" if protect is None else protect
         siege = Siege.of(world, blocks, threat, around, reachable, spacing)
-        return _with_buffer(run_audit(siege, runner, Claim(claimed)), claimed, runner)
+        result = run_audit(siege, runner, Claim(claimed))
+        if box is None and _ends_near(siege, claimed):
+            warn(
+                "the schematic ends within reach of the claim, so the buffer may be too small; "
+                "include the ground around it, or accept that by giving --box (box=)"
+            )
+        return _with_buffer(result, claimed, runner)
     if protect is None:
         raise InputError(
             "say what must not break: --protect chest (protect=), or --claim X Y Z X Y Z (claim=)"
@@ -123,6 +129,14 @@ def _with_buffer(result: Audit, claimed: Box, runner: Runner) -> Audit:
         return replace(result, buffer=bisect_left(range(out_of_reach), True, lo=1, key=suffices))
     except Interrupted:
         raise Interrupted(replace(result, partial=True)) from None
+
+
+def _ends_near(siege: Siege, claimed: Box) -> bool:
+    bounds = siege.world.bounds
+    if bounds is None or not siege.world.surround.is_air:
+        return False
+    insets = np.subtract(claimed, bounds)[:, [0, 2]] * [[1], [-1]]
+    return bool(insets.min() < reach(siege.threat.power))
 
 
 def _is_open_at_a_side(siege: Siege) -> bool:

@@ -62,8 +62,10 @@ class TargetOptions:
     def opponents(self) -> "tuple[list[Entity], Entity | None]":
         if not self.target:
             raise InputError("to rank places, say who is hit, such as --target player@5.5,65,0.5")
-        feet = self.attacker and parse_point(self.attacker, "--attacker", feet=True)
-        return self.entities() or [], self._entity("player", feet) if feet else None
+        targets = self.entities() or []
+        if self.attacker is None:
+            return targets, None
+        return targets, self._entity("player", parse_point(self.attacker, "--attacker", feet=True))
 
     def wanderer(self) -> "Entity":
         name, *others = self.target or ["player"]
