@@ -1,20 +1,16 @@
 """Chain reactions in solid cubes of TNT, and nucleation beside them.
 
-    python -m benchmarks.chain [PROGRAM]
-
-nucleation's Python package cannot start TNT, so PROGRAM is rust/nucleation_tnt.rs, compiled with
+nucleation's Python package cannot start TNT, so its side is rust/nucleation_tnt.rs, compiled with
 optimisation against its engine. That engine's explosions do not light TNT blocks, so for the
 comparison every block of the cube starts as primed TNT, with the same fuse in both programs.
 """
 
 import subprocess
-import sys
-import tracemalloc
 
 import numpy as np
 
 import blockray as br
-from benchmarks.harness import Figure, best_times, report, seconds
+from benchmarks.harness import Figure, Skipped, best_times, peak_megabytes, seconds
 
 CUBES = {125: (5, 5, 5), 1000: (10, 10, 10), 10_000: (20, 25, 20)}
 RIM = 12
@@ -38,10 +34,7 @@ def lit_cube(count, size):
         return br.chain(world, ignite=[middle], seed=1)
 
     best = best_times({"run": run}, rounds=3)["run"]
-    tracemalloc.start()
     result = run()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
     explosions, pairs = len(result.explosions), int(result.explosions["pushed"].sum())
     detail = f"{explosions:,} explosions, {pairs:,} pairs in range, {best:.3f} s"
     yield Figure(
@@ -49,7 +42,7 @@ def lit_cube(count, size):
         1e6 * best / (pairs + explosions),
         detail=detail,
     )
-    yield Figure(f"{count:,} lit: peak MB allocated", peak / 1e6, at_most=1000)
+    yield Figure(f"{count:,} lit: peak MB allocated", peak_megabytes(run), at_most=1000)
 
 
 def structure(tnt, size):
@@ -91,14 +84,10 @@ def primed_cube(count, size, program):
     return Figure(f"{count:,} primed: speed over nucleation's", theirs / ours, 2, detail=detail)
 
 
-def main(program=None):
-    figures = [figure for cube in CUBES.items() for figure in lit_cube(*cube)]
-    if program:
-        figures += [primed_cube(*cube, program) for cube in CUBES.items()]
+def measure(inputs):
+    for cube in CUBES.items():
+        yield from lit_cube(*cube)
+    if inputs.nucleation_tnt:
+        yield from (primed_cube(*cube, inputs.nucleation_tnt) for cube in CUBES.items())
     else:
-        print("To compare with nucleation, name its program; see this file.", file=sys.stderr)
-    report("Chain reactions", figures)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+        yield Skipped("nucleation", "--nucleation-tnt")

@@ -1,18 +1,15 @@
-"""What the data pack's rays cost in the interpreter, beside those of another pack.
+"""What the data pack's rays cost in the interpreter, beside those of MRCD 3.1.
 
-    python -m benchmarks.datapack [OTHER_PACK] [--other-mc 1.21]
-
-The other pack, a folder or a zip, must have MRCD's interface. The ratios' targets are for MRCD 3.1.
 These are counts, not times, so every machine gives the same figures.
 """
 
-import argparse
 import json
+from dataclasses import replace
 
 import numpy as np
 
 import blockray as br
-from benchmarks.harness import Figure, report
+from benchmarks.harness import Figure, Skipped
 from blockray.datapack.archive import read_pack
 from blockray.datapack.checks.caster import Caster
 from blockray.datapack.checks.costs import Meter
@@ -102,21 +99,18 @@ def own_figures(mc, rival):
             yield Figure(f"a whole ray's {unit}, ours over theirs", ratio, at_most=most)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("other_pack", nargs="?")
-    parser.add_argument("--other-mc", default="1.21", help="the release that it is written for")
-    arguments = parser.parse_args()
+def headed(head, figures):
+    return [replace(figure, name=f"{head}: {figure.name}") for figure in figures]
+
+
+def measure(inputs):
     rival = None
-    if arguments.other_pack:
-        mc = arguments.other_mc
-        theirs = meter(dict(game_tags(mc)) | read_pack(arguments.other_pack), mc)
+    if inputs.mrcd:
+        theirs = meter(dict(game_tags(inputs.mrcd_mc)) | read_pack(inputs.mrcd), inputs.mrcd_mc)
         rival = theirs.plain()
         figures = [priced(kind, price) for kind, price in rival.items()]
-        report(arguments.other_pack, [*figures, accuracy(theirs.errors_at(30))])
+        yield from headed("MRCD", [*figures, accuracy(theirs.errors_at(30))])
+    else:
+        yield Skipped("MRCD", "--mrcd")
     for mc in ("1.16.5", "26.3"):
-        report(f"blockray's pack for {mc}", own_figures(mc, rival))
-
-
-if __name__ == "__main__":
-    main()
+        yield from headed(mc, own_figures(mc, rival))

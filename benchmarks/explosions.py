@@ -1,12 +1,13 @@
-"""One explosion of power 4 against two Java baselines, on one core. Needs a JDK, 17 or later."""
+"""One explosion of power 4 against two Java baselines, on one core."""
 
+import shutil
 import subprocess
 from pathlib import Path
 
 import numpy as np
 
 import blockray as br
-from benchmarks.harness import Figure, report, seconds
+from benchmarks.harness import Figure, Skipped, seconds
 from blockray.blast import lanes
 from blockray.blast.lane_table import lane_table
 from blockray.blast.ray_phase import shoot
@@ -76,12 +77,12 @@ def scene_figures(java, name):
     ]
 
 
-def main():
+def measure(_inputs):
+    if not shutil.which("javac"):
+        yield Skipped("all", "a JDK, 17 or later")
+        return
     source = Path(__file__).parent / "java" / "RayPhase.java"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "ascii"}
     with subprocess.Popen(["java", source], **pipes) as java:
-        report("One explosion", [each for name in SCENES for each in scene_figures(java, name)])
-
-
-if __name__ == "__main__":
-    main()
+        for name in SCENES:
+            yield from scene_figures(java, name)

@@ -1,13 +1,26 @@
-"""Timing and reporting for every benchmark."""
+"""Inputs, timing and figures for every benchmark."""
 
 import time
+import tracemalloc
 from dataclasses import dataclass
-
-from rich.console import Console
-from rich.table import Table
+from pathlib import Path
 
 
-@dataclass
+@dataclass(frozen=True)
+class Inputs:
+    """Files and peers that cannot be in the repository. Any may be absent."""
+
+    build: Path | None = None
+    save: Path | None = None
+    regions: tuple[Path, ...] = ()
+    ie: Path | None = None
+    bms: str | None = None
+    mrcd: Path | None = None
+    mrcd_mc: str = "1.21"
+    nucleation_tnt: Path | None = None
+
+
+@dataclass(frozen=True)
 class Figure:
     """A measured figure, with its target if it has one."""
 
@@ -17,13 +30,26 @@ class Figure:
     at_most: float | None = None
     detail: str = ""
 
-    def verdict(self):
-        """The target, and whether it is met."""
+    @property
+    def margin(self):
+        """How many times better than its target it is; below 1 is a miss."""
         if self.at_least is not None:
-            return f">= {self.at_least:g}", "yes" if self.value >= self.at_least else "NO"
-        if self.at_most is not None:
-            return f"<= {self.at_most:g}", "yes" if self.value <= self.at_most else "NO"
-        return "", ""
+            return self.value / self.at_least
+        return None if self.at_most is None else self.at_most / self.value
+
+    @property
+    def target(self):
+        if self.at_least is not None:
+            return f">= {self.at_least:g}"
+        return "" if self.at_most is None else f"<= {self.at_most:g}"
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """In place of figures that want something absent."""
+
+    what: str
+    needs: str
 
 
 def seconds(run, clock=time.process_time):
@@ -40,8 +66,11 @@ def best_times(runs, rounds=7, clock=time.process_time):
     return {name: min(each[name] for each in times) for name in runs}
 
 
-def report(title, figures):
-    table = Table("figure", "measured", "target", "met", "detail", title=title, box=None)
-    for figure in figures:
-        table.add_row(figure.name, f"{figure.value:,.2f}", *figure.verdict(), figure.detail)
-    Console(width=140, markup=False).print(table)
+def peak_megabytes(run):
+    """The most that Python and NumPy hold at once for it. Kernels allocate nothing."""
+    tracemalloc.start()
+    try:
+        run()
+        return tracemalloc.get_traced_memory()[1] / 1e6
+    finally:
+        tracemalloc.stop()

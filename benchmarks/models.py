@@ -1,10 +1,5 @@
-"""Splitting against trimesh and BlockModelSplitter, and the fit of hitboxes.
+"""Splitting against trimesh and BlockModelSplitter, and the fit of hitboxes."""
 
-python -m benchmarks.models [--ie CHECKOUT] [--bms CLASSPATH]
-"""
-
-import argparse
-import os
 import subprocess
 import tempfile
 import warnings
@@ -14,7 +9,7 @@ import numpy as np
 from trimesh.intersections import slice_faces_plane
 
 import blockray as br
-from benchmarks.harness import Figure, best_times, report, seconds
+from benchmarks.harness import Figure, Skipped, best_times, seconds
 from blockray.models.mesh import Mesh
 from blockray.models.model import Model
 
@@ -129,21 +124,13 @@ def on_ie_models(models):
     ]
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--ie", default=os.environ.get("BLOCKRAY_IE"), help="Immersive Engineering at be78896"
-    )
-    parser.add_argument("--bms", help="the class path of BlockModelSplitter 1820418, already built")
-    options = parser.parse_args()
+def measure(inputs):
     warnings.simplefilter("ignore", br.BlockrayWarning)
-    name, models = real_models(options.ie)
+    name, models = real_models(inputs.ie)
     small = torus(400, 250)
-    figures = [*against_trimesh(name, models), scaling(small)]
-    figures += against_bms(small, options.bms) if options.bms else []
-    figures += on_ie_models(models) if options.ie else []
-    report("Models", figures)
-
-
-if __name__ == "__main__":
-    main()
+    yield from against_trimesh(name, models)
+    yield scaling(small)
+    yield from (
+        against_bms(small, inputs.bms) if inputs.bms else [Skipped("BlockModelSplitter", "--bms")]
+    )
+    yield from on_ie_models(models) if inputs.ie else [Skipped("real models", "--ie")]

@@ -1,12 +1,8 @@
-"""Rays beside trimesh, Embree and prismarine-world: python -m benchmarks.rays [BUILD]
-
-Needs Node.js, and `pip install embreex rtree scipy`. BUILD is any schematic, for a cluttered scene.
-"""
+"""Rays beside trimesh, Embree and prismarine-world: 64 blocks long, in random directions."""
 
 import json
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 import tracemalloc
@@ -19,7 +15,7 @@ from embreex import mesh_construction, rtcore_scene
 from trimesh.ray.ray_pyembree import RayMeshIntersector
 
 import blockray as br
-from benchmarks.harness import Figure, best_times, report, seconds
+from benchmarks.harness import Figure, Skipped, best_times, seconds
 
 LENGTH = 64
 RAYS = 500_000
@@ -177,19 +173,16 @@ def build_figures(path, rng):
     return embree_figures(Path(path).name, runs)
 
 
-def main(builds):
+def measure(inputs):
     rng = np.random.default_rng(0)
     heights, starts, directions = height_field(rng)
     solid = np.arange(heights.max())[:, None] < heights[:, None, :]
     world, triangles = br.World.from_array(solid, ["air", "stone"]), surface(solid)
     runs = contenders(world, triangles, starts, directions)
-    figures = embree_figures(f"hills of {len(triangles):,} triangles", runs, 1.5)
-    figures += prismarine_figures(world, heights, starts, directions)
-    figures += scaling_figures(world, starts, starts + directions * LENGTH)
-    for path in builds:
-        figures += build_figures(path, rng)
-    report(f"Rays {LENGTH} blocks long, in random directions", figures)
-
-
-if __name__ == "__main__":
-    main(sys.argv[1:])
+    yield from embree_figures(f"hills of {len(triangles):,} triangles", runs, 1.5)
+    if shutil.which("npm"):
+        yield from prismarine_figures(world, heights, starts, directions)
+    else:
+        yield Skipped("prismarine-world", "Node.js")
+    yield from scaling_figures(world, starts, starts + directions * LENGTH)
+    yield from build_figures(inputs.build, rng) if inputs.build else [Skipped("a build", "--build")]

@@ -1,13 +1,10 @@
 """Decoding a region beside nucleation and anvil-parser2, and one TNT in a small and a large save.
 
-Needs Python 3.12 or later and `pip install nucleation anvil-parser2`. Each argument is a region
-file of 1.18 to 1.21 (what both peers read); the first is also used for the TNT.
+Regions of 1.18 to 1.21 are what both peers read. The first is also used for the TNT.
 """
 
-import argparse
 import shutil
 import tempfile
-import tracemalloc
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -16,7 +13,7 @@ import anvil
 import nucleation
 
 import blockray as br
-from benchmarks.harness import Figure, best_times, report, seconds
+from benchmarks.harness import Figure, Skipped, best_times, peak_megabytes, seconds
 
 REGIONS = 1000
 
@@ -62,10 +59,13 @@ def decoding(save, file):
     total = len(br.open_world(save).source.positions())
     return [
         figure(
-            "times as fast as nucleation", "nucleation", 2, f"{len(finished)} of {total} finished"
+            f"{br.open_world(save).version}: times nucleation",
+            "nucleation",
+            2,
+            f"{len(finished)} of {total} finished",
         ),
-        figure("times as fast as anvil-parser2", "anvil", 50, "the finished chunks only"),
-        figure("... as nucleation's bare stream", "stream", None, "it exposes no blocks"),
+        figure("  times anvil-parser2", "anvil", 50, "the finished chunks only"),
+        figure("  times nucleation's bare stream", "stream", None, "it exposes no blocks"),
     ]
 
 
@@ -77,25 +77,18 @@ def one_tnt(small, large):
         charge = br.Charge.of("tnt", at=(16 * x + 0.5, 30, 16 * z + 0.5))
         assert len(br.odds(br.open_world(save), charge).cells)
 
-    def peak(save):
-        tracemalloc.start()
-        blast(save)
-        _, most = tracemalloc.get_traced_memory()
-        tracemalloc.stop()
-        return most
-
     times = best_times({save: partial(blast, save) for save in (small, large)}, rounds=31)
-    peaks = {save: peak(save) for save in (small, large)}
+    peaks = {save: peak_megabytes(partial(blast, save)) for save in (small, large)}
     return [
         Figure(
-            f"{what}, {REGIONS:,} regions to one",
+            f"one TNT: {what}, {REGIONS:,} regions to one",
             measured[large] / measured[small],
             at_most=1.2,
             detail=f"{measured[large] * scale:.1f} against {measured[small] * scale:.1f} {unit}",
         )
         for what, measured, scale, unit in (
             ("time", times, 1e3, "ms"),
-            ("memory", peaks, 1e-6, "MB"),
+            ("memory", peaks, 1, "MB"),
         )
     ]
 
@@ -110,17 +103,13 @@ def save_of(file, folder, regions=1):
     return folder
 
 
-def main():
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.saves", description=__doc__)
-    parser.add_argument("regions", nargs="+", type=Path, metavar="r.X.Z.mca")
-    files = parser.parse_args().regions
+def measure(inputs):
+    files = inputs.regions
+    if not files:
+        yield Skipped("all", "--regions")
+        return
     with tempfile.TemporaryDirectory() as scratch:
         saves = [save_of(file, Path(scratch, str(index))) for index, file in enumerate(files)]
         for save, file in zip(saves, files, strict=True):
-            report(f"Decoding {file}", decoding(save, file))
-        large = save_of(files[0], Path(scratch, "large"), REGIONS)
-        report("Opening a save and mapping one TNT's odds", one_tnt(saves[0], large))
-
-
-if __name__ == "__main__":
-    main()
+            yield from decoding(save, file)
+        yield from one_tnt(saves[0], save_of(files[0], Path(scratch, "large"), REGIONS))

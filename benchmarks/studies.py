@@ -1,11 +1,9 @@
-"""An audit of real terrain against calling `br.odds` at each place. Takes the path of a save."""
+"""An audit of real terrain against calling `br.odds` at each place."""
 
-import sys
 import time
-import tracemalloc
 
 import blockray as br
-from benchmarks.harness import Figure, best_times, report, seconds
+from benchmarks.harness import Figure, Skipped, best_times, peak_megabytes, seconds
 from blockray.blast.standing import Body, standing_places
 
 CREEPER = Body(0.6, 1.7)
@@ -20,8 +18,10 @@ def square(side):
     return (low, -64, low), (low + side - 1, 127, low + side - 1)
 
 
-def main(path):
-    world, box = br.open_world(path), square(SIDE)
+def measure(inputs):
+    if not inputs.save:
+        return [Skipped("all", "--save")]
+    world, box = br.open_world(inputs.save), square(SIDE)
     places = standing_places(world, box, CREEPER)
 
     def audit(protect, jobs=1, box=box):
@@ -48,10 +48,7 @@ def main(path):
     peaks, per_place = [], []
     for side in (SIDE, TEN_TIMES):
         run = audit(common, box=square(side))
-        tracemalloc.start()
-        run()
-        peaks.append(tracemalloc.get_traced_memory()[1] / 2**20)
-        tracemalloc.stop()
+        peaks.append(peak_megabytes(run))
         per_place.append(seconds(run) / len(standing_places(world, square(side), CREEPER)) * 1e6)
     detail = "{1:.0f} / {0:.0f}".format
     figures += [
@@ -66,8 +63,4 @@ def main(path):
             "ten times the area: peak memory", peaks[1] / peaks[0], detail=f"{detail(*peaks)} MB"
         ),
     ]
-    report("Audit", figures)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+    return figures

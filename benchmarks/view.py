@@ -1,16 +1,14 @@
 """Opening real terrain in the browser view beside decoding it, and a click in scenes of two sizes.
 
-The argument is a save with at least 12 × 12 finished chunks around x = 0, z = 0. What is timed is
-our side: up to when the scene is encoded and waits for a browser.
+What is timed is our side: up to when the scene is encoded and waits for a browser.
 """
 
-import argparse
 from contextlib import closing
 
 import numpy as np
 
 import blockray as br
-from benchmarks.harness import Figure, best_times, report
+from benchmarks.harness import Figure, Skipped, best_times
 from blockray.view.browser.server import LOOPBACK, listening_server
 from blockray.view.browser.stage import Stage
 from blockray.view.browser.workbench import Workbench
@@ -30,14 +28,19 @@ def decode(save):
     assert None not in chunks, "some of the chunks are absent or unfinished"
 
 
-def opened(save, chunks):
-    world, stage = br.open_world(save), Stage(listening_server(LOOPBACK, 0)[0], live=True)
-    return stage, Workbench(stage, world, "terrain", box_of(world, chunks))
+def opened(world, box):
+    stage = Stage(listening_server(LOOPBACK, 0)[0], live=True)
+    return stage, Workbench(stage, world, "terrain", box)
+
+
+def scene(save, chunks):
+    world = br.open_world(save)
+    return opened(world, box_of(world, chunks))
 
 
 def opening(save):
     times = best_times(
-        {"decode": lambda: decode(save), "open": lambda: opened(save, SIDE)[0].close()}, rounds=5
+        {"decode": lambda: decode(save), "open": lambda: scene(save, SIDE)[0].close()}, rounds=5
     )
     allowed = 3 * times["decode"] + 1
     detail = f"{times['open']:.2f} s; decoding takes {times['decode']:.2f} s"
@@ -62,9 +65,9 @@ def clicking(save):
                 lambda x=x: bench.click(np.array([x, 400, 0.5]), np.array([0, -1.0, 0]), False)
             )
 
-    scenes = {"small": opened(save, 4), "large": opened(save, SIDE)}
+    scenes = {"small": scene(save, 4), "large": scene(save, SIDE)}
     with closing(scenes["small"][0]), closing(scenes["large"][0]):
-        runs = {name: lambda scene=scene: clicks(*scene) for name, scene in scenes.items()}
+        runs = {name: lambda each=each: clicks(*each) for name, each in scenes.items()}
         times = best_times(runs, rounds=15)
         sent = {name: sent_by(scenes[name][0], run) for name, run in runs.items()}
     took = f"{250 * times['large']:.1f} ms against {250 * times['small']:.1f} ms"
@@ -85,12 +88,7 @@ def clicking(save):
     ]
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("save")
-    save = parser.parse_args().save
-    report("The browser view", [opening(save), *clicking(save)])
-
-
-if __name__ == "__main__":
-    main()
+def measure(inputs):
+    if not inputs.save:
+        return [Skipped("all", "--save")]
+    return [opening(inputs.save), *clicking(inputs.save)]
