@@ -8,10 +8,10 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from blockray.cli import reports
-from blockray.cli.reports import MOST_ROWS, Document, block_name, position, table
+from blockray.cli.reports import MOST_ROWS, Document, block_name, table
 from blockray.studies.audit import Audit
 from blockray.studies.patch import Patch
-from blockray.view.figures import amount, counted, percent
+from blockray.view.figures import amount, counted, percent, position
 
 if TYPE_CHECKING:
     from blockray.view.sketch import Sketch

@@ -15,8 +15,9 @@ from blockray.blast.odds import Odds, odds
 from blockray.blast.setting import Setting
 from blockray.blast.shot import Shot, explode
 from blockray.cli import output, reports
-from blockray.cli.reports import MOST_ROWS, Document, position, short, table
-from blockray.view.figures import LIKELY, amount, counted, percent
+from blockray.cli.reports import MOST_ROWS, Document, table
+from blockray.errors import warn
+from blockray.view.figures import LIKELY, amount, counted, percent, position, short
 from blockray.view.terminal import blast_slices
 from blockray.world.coordinates import Box, overlap
 from blockray.world.world import World
@@ -112,7 +113,7 @@ class Blast:
 
     def cell_documents(self) -> list[Document] | None:
         if len(self.cells) > MOST_JSON_CELLS:
-            output.warning(f"over {MOST_JSON_CELLS:,} cells are left out of JSON; use -o FILE.csv")
+            warn(f"over {MOST_JSON_CELLS:,} cells are left out of JSON; use -o FILE.csv")
             return None
         rows = self._rows()
         return [{"cell": [x, y, z], "block": block, "chance": p} for x, y, z, block, p in rows]
@@ -260,7 +261,7 @@ def show(blast: Blast, *, out: Path | None, png: Path | None, force: bool, json:
     reports.warn_of_unknown_chunks(document["unknown_chunks"])
     bounds = blast.world.bounds
     if bounds and blast.world.surround.is_air and not overlap(bounds, blast.setting.ray_box):
-        output.warning(
+        warn(
             f"the build is from {position(bounds[0])} to {position(bounds[1])}, out of the blast's "
             "reach; to use your world's coordinates, say where its zero stands with --origin"
         )

@@ -13,11 +13,12 @@ from rich.text import Text
 from blockray.blast.chain.result import Chain, Flight
 from blockray.blast.chain.run import limit_notice
 from blockray.blast.chain.state import Records
-from blockray.cli import output, reports
-from blockray.cli.reports import Document, position, short, table
+from blockray.cli import reports
+from blockray.cli.reports import MOST_ROWS, Document, table
+from blockray.errors import warn
+from blockray.view.figures import counted, position, short
 from blockray.world.coordinates import as_box
 
-_MOST_ROWS = 12
 _MOST_NAMES = 4
 _LOST = {
     "unknown chunk": "flew into chunks that are absent, unfinished or damaged",
@@ -30,12 +31,12 @@ _Row = TypeVar("_Row")
 
 def warn_of_gaps(run: Chain) -> None:
     if run.stopped:
-        output.warning(limit_notice(run))
+        warn(limit_notice(run))
     for outcome, what in _LOST.items():
         if lost := [flight for flight in run.flights if flight.outcome == outcome]:
             first = lost[0]
-            output.warning(
-                f"{_count(len(lost), 'entity', 'entities')} {what}, and could not be followed "
+            warn(
+                f"{counted(len(lost), 'entity', 'entities')} {what}, and could not be followed "
                 f"further: first {short(first.name)} {first.entity}, at {position(first.at)} "
                 f"in tick {first.last_tick}"
             )
@@ -88,7 +89,7 @@ def write_rows(path: Path, rows: Records, *, force: bool) -> None:
 
 def headline(run: Chain) -> tuple[str, str]:
     return (
-        f"{_count(len(run.explosions), 'explosion')} in {_count(run.ticks, 'tick')}",
+        f"{counted(len(run.explosions), 'explosion')} in {counted(run.ticks, 'tick')}",
         f"Minecraft {run.version}, seed {run.seed}",
     )
 
@@ -113,10 +114,10 @@ def text(run: Chain, *, pushes: bool) -> Iterator[RenderableType]:
         yield made
     losses = Counter({short(name): count for name, count in run.losses.items()})
     named = _some([f"{count:,} {name}" for name, count in losses.items()])
-    yield f"{_count(losses.total(), 'block')} destroyed or lit" + (f": {named}" if named else "")
+    yield f"{counted(losses.total(), 'block')} destroyed or lit" + (f": {named}" if named else "")
     if run.outside:
         yield (
-            f"{_count(len(run.outside), 'entity', 'entities')} ended outside the schematic, "
+            f"{counted(len(run.outside), 'entity', 'entities')} ended outside the schematic, "
             f"which is taken to stand in {short(run.before.surround.name)}."
         )
     if run.not_simulated:
@@ -141,7 +142,7 @@ def _push_text(run: Chain) -> Iterator[RenderableType]:
     if not flies_on.any():
         return
     if left_out := len(run.pushes) - len(rows):
-        pushes = _count(left_out, "push", "pushes")
+        pushes = counted(left_out, "push", "pushes")
         yield Text(f"Not shown: {pushes} on TNT that explodes in the same tick.", "dim")
     volleys = np.column_stack([ticks[flies_on], rows["entity"]])[::-1]
     volleys, last, counts = np.unique(volleys, return_index=True, return_counts=True, axis=0)
@@ -162,21 +163,17 @@ def _outcome(flight: Flight) -> str:
 
 def _ends(made: Table, rows: Sequence[_Row]) -> Iterator[_Row]:
     """All the rows if they are few. Else the first and last, and the table says what is between."""
-    if len(rows) <= _MOST_ROWS:
+    if len(rows) <= MOST_ROWS:
         yield from rows
         return
-    yield from rows[: _MOST_ROWS // 2]
-    made.add_row("...", "", f"{len(rows) - _MOST_ROWS:,} more", style="dim")
-    yield from rows[-_MOST_ROWS // 2 :]
+    yield from rows[: MOST_ROWS // 2]
+    made.add_row("...", "", f"{len(rows) - MOST_ROWS:,} more", style="dim")
+    yield from rows[-MOST_ROWS // 2 :]
 
 
 def _some(names: Sequence[str]) -> str:
     more = len(names) - _MOST_NAMES
     return ", ".join(names[:_MOST_NAMES]) + (f" and {more} more" if more > 0 else "")
-
-
-def _count(number: int, one: str, several: str = "") -> str:
-    return f"{number:,} {one if number == 1 else several or one + 's'}"
 
 
 def write_world(run: Chain, path: Path, *, force: bool) -> None:

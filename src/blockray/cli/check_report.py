@@ -8,10 +8,10 @@ from rich.text import Text
 
 from blockray.blast.setting import Setting
 from blockray.cli import reports
-from blockray.cli.reports import MOST_ROWS, Document, position, table
+from blockray.cli.reports import MOST_ROWS, Document, table
 from blockray.studies.check import Check
 from blockray.studies.sweep import Sweep
-from blockray.view.figures import amount, counted, duration, percent
+from blockray.view.figures import amount, counted, duration, percent, position
 from blockray.world.world import World
 
 if TYPE_CHECKING:

@@ -12,12 +12,13 @@ from blockray.blast.charge import Charge
 from blockray.blast.odds import Odds
 from blockray.cli import output, reports
 from blockray.cli.blast_report import Blast
-from blockray.cli.reports import MOST_ROWS, Document, position, short, table
-from blockray.view.figures import amount, percent
+from blockray.cli.reports import MOST_ROWS, Document, table
+from blockray.view.figures import amount, percent, position, short
 from blockray.world.entity import Entity
 from blockray.world.world import World
 
 _SAME_CHANCE = 1e-5  # the accuracy of odds
+_SAME_RESISTANCE = 1e-6  # older versions work theirs out in float32
 
 
 def entity_changes(first: list[Document], second: list[Document]) -> list[Document]:
@@ -56,7 +57,7 @@ def block_changes(first: Blast, second: Blast) -> Document:
         "resistances": {
             new[b].name: [old[a].effective_resistance, new[b].effective_resistance]
             for a, b in np.unique(ids, axis=0).tolist()
-            if abs(old[a].effective_resistance - new[b].effective_resistance) > 1e-6
+            if abs(old[a].effective_resistance - new[b].effective_resistance) > _SAME_RESISTANCE
         },
     }
 
@@ -134,7 +135,6 @@ def _told_apart(values: list[object]) -> list[str]:
 def show_comparison(blasts: list[Blast], *, json: bool) -> bool:
     first, second = blasts
     results = [blast.document() for blast in blasts]
-    reports.warn_of_unknown_chunks(results[1]["unknown_chunks"])
     worlds, blocks = [first.world, second.world], block_changes(first, second)
     return show_differences(results, worlds, first.result.charge, None, blocks, json=json)
 
@@ -150,6 +150,9 @@ def show_differences(
 ) -> bool:
     """Whether any block, drop or entity differs."""
     first, second = worlds
+    reports.warn_of_unknown_chunks(
+        sorted({at for each in results for at in each["unknown_chunks"]})
+    )
     changed = entity_changes(results[0]["entities"], results[1]["entities"])
     also = [name for name, key in (("blocks", "cells"), ("drops", "drops")) if blocks.get(key)]
     effects = rule_effects(first, second, charge, entities, also)

@@ -17,8 +17,9 @@ from blockray.blast.setting import Setting
 from blockray.blast.standing import Body, standing_places
 from blockray.cli import output, reports
 from blockray.cli.pictures import PictureOptions
-from blockray.cli.reports import MOST_ROWS, Document, position, short, table
-from blockray.errors import InputError
+from blockray.cli.reports import MOST_ROWS, Document, table
+from blockray.errors import InputError, warn
+from blockray.view.figures import position, short
 from blockray.view.terminal import damage_map
 from blockray.world.coordinates import box_around
 from blockray.world.entity import Entity
@@ -37,12 +38,12 @@ def show_steps(
 ) -> bool:
     """Whether two versions differ."""
     results = [_steps_document(world, charge, entities, cover) for world in worlds]
-    reports.warn_of_unknown_chunks(results[-1]["unknown_chunks"])
     if len(worlds) == 2:
         from blockray.cli.comparison import show_differences
 
         exploded = reports.with_exploder(worlds[0], charge) if entities is None else charge
         return show_differences(results, worlds, exploded, entities, {}, json=json)
+    reports.warn_of_unknown_chunks(results[0]["unknown_chunks"])
     output.print_result(results[0], _document_text, json=json)
     return False
 
@@ -155,7 +156,7 @@ def show_map(
 ) -> None:
     document = reports.charge_document(Setting(world, charge))
     if 2 * charge.power > MAP_REACH:
-        output.warning(f"the map covers only {MAP_REACH} blocks each way from the centre")
+        warn(f"the map covers only {MAP_REACH} blocks each way from the centre")
     box = box_around(document["centre"], min(2 * charge.power, MAP_REACH) + 1)
     places = standing_places(world, box, Body(*target.size(world.version)[:2]))
     if not len(places):

@@ -9,7 +9,7 @@ from typing import Annotated, TypeVar, cast
 import typer
 
 from blockray.cli import output
-from blockray.errors import InputError, Interrupted
+from blockray.errors import InputError, Interrupted, warn
 
 EXIT_FAULT_FOUND = 1
 EXIT_INTERRUPTED = 130
@@ -70,7 +70,7 @@ class ExecutionOptions:
 def finish(*, partial: bool, verdict: str | None = None) -> None:
     """End with the exit status that a study's result calls for."""
     if partial:
-        output.warning("stopped early, so this result is partial")
+        warn("stopped early, so this result is partial")
         raise typer.Exit(EXIT_INTERRUPTED)
     if verdict == "unsafe":
         raise typer.Exit(EXIT_FAULT_FOUND)

@@ -12,6 +12,7 @@ import typer
 from blockray.cli import output
 from blockray.cli.pictures import PictureOptions
 from blockray.errors import InputError, LimitError
+from blockray.view.figures import counted
 
 if TYPE_CHECKING:
     from blockray.models.splitting import Pieces
@@ -177,7 +178,3 @@ def _straddles_the_origin(pieces: "Pieces") -> bool:
     low, high = plan.min(axis=(0, 1)), plan.max(axis=(0, 1))
     here, moved = (np.prod(np.ceil(high + by) - np.floor(low + by)) for by in (0, 0.5))
     return bool(np.abs(low + high).max() <= 1 / 8 and moved < here)
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -4,11 +4,11 @@ from rich.console import RenderableType
 
 from blockray.blast.setting import Setting
 from blockray.cli import output, reports
-from blockray.cli.reports import MOST_ROWS, Document, position, table
-from blockray.errors import InputError
+from blockray.cli.reports import MOST_ROWS, Document, table
+from blockray.errors import InputError, warn
 from blockray.studies.placement import placeable, ranked
 from blockray.studies.sweep import Sweep
-from blockray.view.figures import counted
+from blockray.view.figures import counted, position
 from blockray.world.entity import Entity
 from blockray.world.world import World
 
@@ -26,7 +26,7 @@ def show(
     with output.progress("Measuring exposure") as progress:
         placements = ranked(world, charges, targets, attacker, progress)
     if any(each.unknown for each in placements):
-        output.warning("some sight lines meet absent or unfinished chunks, and count as covered")
+        warn("some sight lines meet absent or unfinished chunks, and count as covered")
     document = {
         "version": world.version.name,
         "difficulty": Setting(world, charges[0]).difficulty,

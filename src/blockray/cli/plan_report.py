@@ -9,10 +9,10 @@ from rich.console import RenderableType
 
 from blockray.blast.charge import Charge
 from blockray.cli import reports
-from blockray.cli.reports import Document, position, table
+from blockray.cli.reports import Document, table
 from blockray.studies.plan import Plan, Yield, fired, layout
 from blockray.studies.tasks import trial_seed
-from blockray.view.figures import amount, counted
+from blockray.view.figures import amount, counted, position
 from blockray.world.coordinates import Cell
 from blockray.world.world import World
 

@@ -1,7 +1,6 @@
 """Where someone stands and looks, from numbers or from the text that F3+C copies."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated
 
@@ -73,8 +72,3 @@ def open_for(pose: Pose | None, source: options.WorldOptions) -> "World":
     if pose and is_save and not source.dimension:
         source = replace(source, dimension=pose.dimension)
     return source.open()
-
-
-def point_text(values: Iterable[float]) -> str:
-    """As an option takes it."""
-    return " ".join(f"{round(value, 5) + 0:.5f}".rstrip("0").rstrip(".") for value in values)

@@ -16,10 +16,10 @@ from blockray import files
 from blockray.blast.charge import Charge
 from blockray.blast.impacts import Impact
 from blockray.blast.setting import Setting
-from blockray.cli import output
+from blockray.errors import warn
 from blockray.game.sources import SOURCES
 from blockray.game.states import FULL_CUBE
-from blockray.view.figures import counted
+from blockray.view.figures import counted, position, short
 from blockray.world.coordinates import ChunkPosition, box_around, cell_of
 from blockray.world.palette import is_block
 from blockray.world.world import World
@@ -29,20 +29,12 @@ MOST_ROWS = 12
 _MOST_CHUNKS_NAMED = 6
 
 
-def short(name: str) -> str:
-    return name.removeprefix("minecraft:")
-
-
 def block_name(state: str) -> str:
     return short(state).partition("[")[0]
 
 
 def source_name(source: str | None) -> str:
     return (source or "charge").replace("_", " ").replace("tnt", "TNT")
-
-
-def position(point: Sequence[float]) -> str:
-    return " ".join(f"{value:.5f}".rstrip("0").rstrip(".") for value in point)
 
 
 def table(*columns: str) -> Table:
@@ -134,7 +126,7 @@ def warn_of_unknown_chunks(chunks: Sequence[ChunkPosition]) -> None:
     if chunks:
         named = ", ".join(f"({x}, {z})" for x, z in chunks[:_MOST_CHUNKS_NAMED])
         more = len(chunks) - _MOST_CHUNKS_NAMED
-        output.warning(
+        warn(
             f"the blast reaches chunks that are absent, unfinished or damaged: {named}"
             + (f" and {more:,} more" if more > 0 else "")
             + ". Nothing is known of them, and rays stop there"
@@ -155,4 +147,4 @@ def warn_if_buried(world: World, charge: Charge) -> None:
         return
     if world.bounds or world.source:  # in a solid world, there is nowhere else
         source = source_name(charge.source)
-        output.warning(f"the {source} is inside the {short(state.name)} at {x} {y} {z}; {remedy}")
+        warn(f"the {source} is inside the {short(state.name)} at {x} {y} {z}; {remedy}")

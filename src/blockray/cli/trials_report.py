@@ -8,10 +8,11 @@ import numpy as np
 from rich.console import RenderableType
 from rich.text import Text
 
-from blockray.cli import output, reports
-from blockray.cli.reports import MOST_ROWS, Document, block_name, position, table
+from blockray.cli import reports
+from blockray.cli.reports import MOST_ROWS, Document, block_name, table
+from blockray.errors import warn
 from blockray.studies.trials import Trials
-from blockray.view.figures import amount, counted, percent
+from blockray.view.figures import amount, counted, percent, position
 from blockray.world.world import World
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 def document(world: World, seed: int, result: Trials) -> Document:
     reports.warn_of_unknown_chunks(result.unknown_chunks)
     if result.stopped:
-        output.warning(f"{counted(result.stopped, 'trial')} stopped at a limit, with things moving")
+        warn(f"{counted(result.stopped, 'trial')} stopped at a limit, with things moving")
     spreads = {"destroyed": result.destroyed_spread, "explosions": result.explosion_spread}
     columns = result.cells.tolist(), result.blocks, result.chance, result.low, result.high
     return {

@@ -1,6 +1,7 @@
-"""Chances and means as text that never overstates them."""
+"""Figures and names as text. A chance or a mean is never overstated."""
 
 import math
+from collections.abc import Iterable
 
 LIKELY = 0.5
 
@@ -29,5 +30,14 @@ def duration(seconds: float) -> str:
     return f"{amount(seconds)} seconds"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def position(point: Iterable[float]) -> str:
+    """As an option takes it. Adding 0 makes -0 print as 0."""
+    return " ".join(f"{round(value, 5) + 0:.5f}".rstrip("0").rstrip(".") for value in point)
+
+
+def short(name: str) -> str:
+    return name.removeprefix("minecraft:")

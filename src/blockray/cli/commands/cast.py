@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from blockray.cli import options, output
-from blockray.cli.pose import Fluids, Pitch, Pose, Shapes, Through, Yaw, open_for, point_text
+from blockray.cli.pose import Fluids, Pitch, Pose, Shapes, Through, Yaw, open_for
 from blockray.errors import InputError
+from blockray.view.figures import position
 
 if TYPE_CHECKING:
     from blockray.rays.hits import Hits
@@ -133,7 +134,7 @@ def _result(hits: "Hits") -> dict[str, Any]:
 
 
 def _lines(result: dict[str, Any]) -> list[str]:
-    ray = f"from {point_text(result['from'])} to {point_text(result['to'])}"
+    ray = f"from {position(result['from'])} to {position(result['to'])}"
     lines = [f"Minecraft {result['version']}, {result['shapes']} shapes, {ray}", ""]
     for passed in result["entity_hits"][: -1 if result["entity"] else None]:
         lines.append(f"Passes {passed['entity']} after {passed['distance']:.4f} blocks")
@@ -145,9 +146,9 @@ def _lines(result: dict[str, Any]) -> list[str]:
         what = ("the fluid of " if result["fluid"] else "") + (result["block"] or result["entity"])
         lines.append(f"Starts inside {what}" if result["inside"] else f"Hits {what}")
     facts = {
-        "cell": point_text(result["cell"]),
+        "cell": position(result["cell"]),
         "face": result["face"],
-        "point": point_text(result["point"]),
+        "point": position(result["point"]),
         "distance": f"{result['distance']:.4f} blocks",
     }
     return lines + [f"  {name:9} {value}" for name, value in facts.items() if value]

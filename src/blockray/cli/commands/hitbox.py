@@ -13,6 +13,7 @@ from blockray.cli import model_options as model
 from blockray.cli import options, output, viewing
 from blockray.errors import InputError
 from blockray.files import check_writable, writing
+from blockray.view.figures import counted
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -174,8 +175,8 @@ def _print_summary(path: str, boxes: "Hitboxes", files: list[Path], *, aside: bo
     console = output.console(stderr=aside)
     counts = [len(cell) for cell in boxes.values()]
     console.print(
-        f"{path}: {model.counted(sum(counts), 'box', 'boxes')} in "
-        f"{model.counted(len(boxes.cells), 'cell')}, at most {max(counts, default=0)} in one",
+        f"{path}: {counted(sum(counts), 'box', 'boxes')} in "
+        f"{counted(len(boxes.cells), 'cell')}, at most {max(counts, default=0)} in one",
         soft_wrap=True,
     )
     table = Table("shape", "silhouette overlap", box=None, pad_edge=False)

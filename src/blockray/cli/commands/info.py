@@ -8,6 +8,7 @@ import typer
 from rich.table import Table
 
 from blockray.cli import options, output
+from blockray.view.figures import short
 
 if TYPE_CHECKING:
     from blockray.formats.anvil.source import SaveSource
@@ -116,7 +117,7 @@ def _show(facts: dict[str, Any], most: int | None) -> None:
         listing = Table.grid(padding=(0, 2))
         listing.add_column(justify="right")
         for name, count in counts[:most]:
-            listing.add_row(f"{count:,}", _short(name))
+            listing.add_row(f"{count:,}", short(name))
         if rest := counts[len(counts[:most]) :]:
             others = f"of {len(rest)} more {'kinds' if rest[1:] else 'kind'} (--all lists them)"
             listing.add_row(f"{sum(count for _, count in rest):,}", others, style="dim")
@@ -161,11 +162,7 @@ def _lines(facts: dict[str, Any]) -> dict[str, str | None]:
 
 
 def _tally(counts: dict[str, int]) -> str:
-    return ", ".join(f"{count:,} {_short(name)}" for name, count in counts.items() if count)
-
-
-def _short(name: str) -> str:
-    return name.removeprefix("minecraft:")
+    return ", ".join(f"{count:,} {short(name)}" for name, count in counts.items() if count)
 
 
 def _printable(text: str) -> str:

@@ -8,8 +8,9 @@ import typer
 
 from blockray import files
 from blockray.cli import options, output
-from blockray.cli.pose import Fluids, Pitch, Pose, Shapes, Through, Yaw, open_for, point_text
-from blockray.errors import InputError
+from blockray.cli.pose import Fluids, Pitch, Pose, Shapes, Through, Yaw, open_for
+from blockray.errors import InputError, warn
+from blockray.view.figures import position
 
 if TYPE_CHECKING:
     from blockray.rays.camera import Camera, Frame
@@ -128,7 +129,7 @@ def _warn_if_buried(world: "World", camera: "Camera") -> None:
 
     ahead = replace(camera, size=(1, 1), far=0.01).capture(world, "collision")
     if ahead.inside[0, 0]:
-        output.warning(f"the eye is inside {ahead.block[0, 0]}; move --eye into the open")
+        warn(f"the eye is inside {ahead.block[0, 0]}; move --eye into the open")
 
 
 def _write_picture(
@@ -167,7 +168,7 @@ def _report(
         return
     written = " and ".join(str(path) for path in paths.values() if path)
     box = " ".join(str(value) for corner in scene.box for value in corner)
-    view = f"--eye {point_text(camera.eye)}" if has_eye else f"--box {box}"
+    view = f"--eye {position(camera.eye)}" if has_eye else f"--box {box}"
     view += f" --yaw {camera.yaw:.4g} --pitch {camera.pitch:.4g}"
     size = f"{camera.size[0]}x{camera.size[1]}"
     output.console().print(f"Wrote {written}: {size}, Minecraft {mc}, {view}", soft_wrap=True)

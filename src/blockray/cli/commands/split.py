@@ -8,6 +8,7 @@ from rich.table import Table
 
 from blockray.cli import model_options as model
 from blockray.cli import options, output, viewing
+from blockray.view.figures import counted
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -74,7 +75,7 @@ def command(
             output.note(_NOTHING_WRITTEN)
     if target and (absent := absent_textures(states, target)):
         output.note(
-            f"The models use {model.counted(len(absent), 'texture')} that {out} lacks, such as "
+            f"The models use {counted(len(absent), 'texture')} that {out} lacks, such as "
             f"{absent[0]}. Copy them there, unless another mod or pack has them."
         )
     if image:
@@ -95,7 +96,7 @@ def _print_written(
 ) -> None:
     from blockray.models.readers.blockstate import parse_state
 
-    said = f"Wrote {model.counted(count, 'file')} to {target.path}"
+    said = f"Wrote {counted(count, 'file')} to {target.path}"
     if target.format != "glb":
         said += f", for Minecraft {target.version}"
         said += "" if target.format == "vanilla" else f" with {_LOADER_NAMES[target.loader]}"
@@ -149,7 +150,7 @@ def _print_summary(path: str, states: "dict[str, Pieces]") -> None:
     empty = len(first.cells) - len(first)
     console = output.console()
     console.print(
-        f"{path}: {model.counted(len(first.cells), 'cell')}"
+        f"{path}: {counted(len(first.cells), 'cell')}"
         + (f" in {size} blocks" if size else "")
         + (f", {empty:,} with nothing to draw" if empty else ""),
         soft_wrap=True,
