@@ -46,7 +46,7 @@ def test_the_command_gives_what_the_function_does(cli, yard):
     assert [row["centre"] for row in made["explosions"]] == run.explosions["centre"].tolist()
     assert [row["push"] for row in made["pushes"]] == run.pushes["push"].tolist()
     assert [row["at"] for row in made["paths"]] == run.paths["at"].tolist()
-    assert made["destroyed"] == run.destroyed.tolist()
+    assert (made["destroyed"], made["cells"]) == (len(run.destroyed), run.destroyed.tolist())
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_a_files_own_entities(cli, yard):
 def test_the_files_written(cli, yard, tmp_path):
     table, after, picture = (tmp_path / name for name in ("a.csv", "a.litematic", "a.png"))
     starts = "--entity", "sand@14,9,1:block=anvil[facing=east]", "--entity", "pearl@1,5,14"
-    arguments = "chain", yard, *starts, "--paths", "--csv", table, "-o", after, "--png", picture
+    arguments = "chain", yard, *starts, "--paths", "-o", table, "-o", after, "--png", picture
     run = cli(*arguments)
     assert "landed (14 1 1)" in run.out
     assert "hit block (1 0 14)" in run.out
@@ -108,9 +108,10 @@ def test_limits_and_losses_are_warned_of(cli, yard):
         (["--entity", "pearl@0,1,0:fuse=3"], "only minecraft:tnt"),
         (["--entity", "sand@0,1,0:block=gravle"], "gravel"),
         (["--entity", "creeper@0,1,0"], "not minecraft:creeper"),
-        (["--tnt", "0", "1", "0", "--paths"], "--json or --csv"),
-        (["--tnt", "0", "1", "0", "--csv", "a.txt"], "end in .csv"),
-        (["--tnt", "0", "1", "0", "--csv", "a.csv", "--paths", "--pushes"], "one table"),
+        (["--tnt", "0", "1", "0", "--paths"], "--json or -o"),
+        (["--tnt", "0", "1", "0", "-o", "a.csv", "-o", "b.csv"], "one .csv and one schematic"),
+        (["--tnt", "0", "1", "0", "-o", "a.txt"], "end in .csv"),
+        (["--tnt", "0", "1", "0", "-o", "a.csv", "--paths", "--pushes"], "one table"),
     ],
 )
 def test_bad_input(cli, yard, arguments, message):

@@ -32,7 +32,7 @@ def test_it_verifies_what_it_wrote_and_then_what_was_changed(cli, tmp_path):
 
 def test_only_verifying_needs_no_path(cli):
     report = json.loads(cli("datapack", *OLDEST, "--verify", "--json").out)
-    assert (report["path"], report["written"], report["wrong"]) == (None, False, 0)
+    assert (report["output"], report["written"], report["wrong"]) == (None, False, 0)
     run = cli("datapack", *OLDEST)
     assert run.status == 2
     assert "-o rays.zip" in run.err

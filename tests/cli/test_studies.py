@@ -100,7 +100,7 @@ def test_plan_prints_and_charts_each_spacing(cli, folder, tmp_path):
 
 
 def test_trials_of_a_chain(cli, folder, tmp_path):
-    files = "--csv", tmp_path / "chances.csv", "--png", tmp_path / "trials.png"
+    files = "-o", tmp_path / "chances.csv", "--png", tmp_path / "trials.png"
     command = "chain", folder / "pile.litematic", "--ignite", 0, 64, 0, "--trials", 20, "--seed", 3
     document = json.loads(cli(*command, *files, "--json").out)
     expected = br.trials(br.open_world(folder / "pile.litematic"), 20, ignite=(0, 64, 0), seed=3)
@@ -109,7 +109,7 @@ def test_trials_of_a_chain(cli, folder, tmp_path):
     assert Image.open(tmp_path / "trials.png").width > 1000
     assert "Sampled: 20 trials" in cli(*command).out
     worst = br.chain(pile(), ignite=(0, 64, 0), seed=document["worst_seed"])
-    assert len(worst.destroyed) == document["destroyed"]["most"]
+    assert len(worst.destroyed) == document["destroyed_spread"]["most"]
 
 
 @pytest.mark.parametrize(

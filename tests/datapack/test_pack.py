@@ -18,6 +18,7 @@ MECHA_RELEASES = sorted(
     path.stem.replace("_", ".")
     for path in (Path(mecha.__file__).parent / "resources").glob("*.json")
     if re.fullmatch(r"\d+_\d+(_\d+)?", path.stem)
+    and not re.fullmatch(r"1_14_[123]", path.stem)  # older than any pack
 )
 
 

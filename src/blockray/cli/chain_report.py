@@ -55,7 +55,8 @@ def document(run: Chain, *, paths: bool, pushes: bool) -> Document:
         "losses": run.losses,
         "explosions": _documents(run.explosions),
         "entities": [vars(flight) for flight in run.flights],
-        "destroyed": run.destroyed.tolist(),
+        "destroyed": len(run.destroyed),
+        "cells": run.destroyed.tolist(),
     }
     if pushes:
         made["pushes"] = _documents(run.pushes)

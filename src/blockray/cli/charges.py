@@ -1,6 +1,6 @@
-"""The options that place a charge, and those that set the game's rules."""
+"""The options that place a charge."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -11,7 +11,7 @@ from blockray.errors import InputError
 if TYPE_CHECKING:
     from blockray.blast.charge import Charge
     from blockray.studies.sweep import Sweep
-    from blockray.world.world import World
+    from blockray.world.coordinates import Point
 
 _CHARGE = "Charge"
 
@@ -39,18 +39,6 @@ class ChargeOptions:
     power: Annotated[
         float | None, _place("In place of the source's own, or of 4 for --at.", "P")
     ] = None
-    sphere: Annotated[
-        float | None, _place("A gap-free blast of this radius, as in nuke mods.", "RADIUS")
-    ] = None
-    fire: Annotated[
-        bool | None,
-        typer.Option(
-            "--fire/--no-fire", help="Leave fire.", show_default=False, rich_help_panel=_CHARGE
-        ),
-    ] = None
-    breaks: Annotated[
-        bool, typer.Option("--break/--no-break", help="Break blocks.", rich_help_panel=_CHARGE)
-    ] = True
 
     def placements(self) -> list[tuple[str | None, str, str]]:
         """Each source given (None for --at), with its option and its position as typed."""
@@ -91,50 +79,40 @@ class ChargeOptions:
             sweeps.append(Sweep(self.charge_at(source, first), last, spacing))
         return sweeps
 
-    def charge_at(self, source: str | None, point: tuple[float, float, float]) -> "Charge":
+    def charge_at(self, source: str | None, point: "Point") -> "Charge":
         from blockray.blast.charge import MAX_POWER, Charge
         from blockray.world.coordinates import as_number
 
         power = None if self.power is None else as_number(self.power, "--power", 0, MAX_POWER)
-        if self.sphere is not None:
-            if power is not None:
-                raise InputError("--sphere sets the power from its radius; leave out --power")
-            centre = point if source is None else Charge.of(source, point).centre
-            return Charge.sphere(
-                centre, self.sphere, fire=bool(self.fire), breaks_blocks=self.breaks
-            )
         if source is None:
-            power = 4 if power is None else power
-            return Charge(point, power, fire=bool(self.fire), breaks_blocks=self.breaks)
-        return Charge.of(source, point, power=power, fire=self.fire, breaks_blocks=self.breaks)
+            return Charge(point, 4 if power is None else power)
+        return Charge.of(source, point, power=power)
 
 
 @dataclass
-class RuleOptions:
-    difficulty: Annotated[
-        str | None,
+class BlastOptions(ChargeOptions):
+    """With what only a single explosion can use."""
+
+    sphere: Annotated[
+        float | None, _place("A gap-free blast of this radius, as in nuke mods.", "RADIUS")
+    ] = None
+    fire: Annotated[
+        bool | None,
         typer.Option(
-            metavar="NAME", help="peaceful, easy, normal or hard.", rich_help_panel="World"
+            "--fire/--no-fire", help="Leave fire.", show_default=False, rich_help_panel=_CHARGE
         ),
     ] = None
-    rule: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="NAME=BOOL",
-            help="A game rule, such as mobGriefing=false.",
-            rich_help_panel="World",
-        ),
-    ] = None
+    breaks: Annotated[
+        bool, typer.Option("--break/--no-break", help="Break blocks.", rich_help_panel=_CHARGE)
+    ] = True
 
-    def set_on(self, world: "World") -> "World":
-        from blockray.game import game_rules
+    def charge_at(self, source: str | None, point: "Point") -> "Charge":
+        from blockray.blast.charge import Charge
 
-        given = {}
-        for typed in self.rule or ():
-            name, _, value = typed.partition("=")
-            if value.lower() not in ("true", "false"):
-                raise InputError(f"--rule takes NAME=true or NAME=false, not {typed!r}")
-            given[name] = value.lower() == "true"
-        world.game_rules = game_rules.with_defaults(world.game_rules | given)
-        world.difficulty = game_rules.checked_difficulty(self.difficulty or world.difficulty)
-        return world
+        charge = super().charge_at(source, point)
+        if self.sphere is not None:
+            if self.power is not None:
+                raise InputError("--sphere sets the power from its radius; leave out --power")
+            charge = Charge.sphere(charge.centre, self.sphere)
+        fire = charge.fire if self.fire is None else self.fire
+        return replace(charge, fire=fire, breaks_blocks=self.breaks)

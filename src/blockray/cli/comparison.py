@@ -51,7 +51,7 @@ def block_changes(first: Blast, second: Blast) -> Document:
     return {
         "drops": drops if drops_differ else None,
         "cells": [
-            {"cell": cells[i].tolist(), "block": new[ids[i, 1]].name, "chance": chances[i].tolist()}
+            {"cell": cells[i].tolist(), "block": str(new[ids[i, 1]]), "chance": chances[i].tolist()}
             for i in changed
         ],
         "resistances": {
@@ -116,7 +116,11 @@ def _cell_table(cells: list[Document], numbers: list[str]) -> RenderableType:
         return "No block's chance differs."
     made = table(f"{len(cells):,} cells differ", "block", *numbers)
     for entry in cells[:MOST_ROWS]:
-        made.add_row(position(entry["cell"]), short(entry["block"]), *map(percent, entry["chance"]))
+        made.add_row(
+            position(entry["cell"]),
+            reports.block_name(entry["block"]),
+            *map(percent, entry["chance"]),
+        )
     return reports.with_rest(made, len(cells))
 
 

@@ -8,6 +8,7 @@ from functools import wraps
 from typing import Any
 
 from blockray.cli.options import F3_C
+from blockray.cli.ray_options import BARE_FLUIDS
 
 
 def with_groups_spread(command: Callable[..., None]) -> Callable[..., None]:
@@ -47,6 +48,8 @@ def with_words_joined(arguments: list[str], word_counts: Mapping[str, int]) -> l
             while rest and not _is_flag(rest[-1]) and _wants_more(value, count):
                 value += " " + rest.pop()
             joined[-1] += "=" + value.strip()
+        elif joined[-1] in BARE_FLUIDS and (not rest or _is_flag(rest[-1])):
+            joined.append(BARE_FLUIDS[joined[-1]])
     return joined
 
 

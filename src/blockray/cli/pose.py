@@ -17,14 +17,6 @@ Yaw = Annotated[
     float | None, typer.Option(metavar="DEGREES", help="0 faces south, 90 west, 180 north.")
 ]
 Pitch = Annotated[float | None, typer.Option(metavar="DEGREES", help="0 is level, 90 faces down.")]
-Shapes = Annotated[
-    str, typer.Option(metavar="outline|collision", help="What the cursor hits, or what arrows hit.")
-]
-Fluids = Annotated[str, typer.Option(metavar="none|source|any", help="The fluids that stop a ray.")]
-Through = Annotated[
-    list[str] | None,
-    typer.Option(metavar="BLOCKS", help="Blocks to pass: '*_leaves', or the preset bullet."),
-]
 
 
 @dataclass(frozen=True)

@@ -23,14 +23,17 @@ def document(world: World, seed: int, result: Trials) -> Document:
     reports.warn_of_unknown_chunks(result.unknown_chunks)
     if result.stopped:
         warn(f"{counted(result.stopped, 'trial')} stopped at a limit, with things moving")
-    spreads = {"destroyed": result.destroyed_spread, "explosions": result.explosion_spread}
+    spreads = {
+        "destroyed_spread": result.destroyed_spread,
+        "explosion_spread": result.explosion_spread,
+    }
     columns = result.cells.tolist(), result.blocks, result.chance, result.low, result.high
     return {
         "version": world.version.name,
         "trials": len(result),
         "seed": seed,
         "partial": result.partial,
-        "stopped": result.stopped,
+        "stopped_trials": result.stopped,
         **{name: spread and asdict(spread) for name, spread in spreads.items()},
         "worst_seed": int(result.seeds[result.destroyed.argmax()]) if len(result) else None,
         "unseen": result.unseen,
@@ -48,8 +51,8 @@ def text(document: Document) -> list[RenderableType]:
     spreads = table(
         "per trial", ">mean", ">95% interval", ">least", ">5%", ">median", ">95%", ">most"
     )
-    for name in ("destroyed", "explosions"):
-        each = document[name]
+    for name, key in (("destroyed", "destroyed_spread"), ("explosions", "explosion_spread")):
+        each = document[key]
         interval = f"{each['low']:,.1f} to {each['high']:,.1f}"
         ranks = (f"{each[key]:,.0f}" for key in ("least", "p5", "median", "p95", "most"))
         spreads.add_row(name, amount(each["mean"]), interval, *ranks)

@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 
 from blockray.cli import output
-from blockray.cli.charges import RuleOptions
 from blockray.cli.execution import ExecutionOptions, finish
 from blockray.cli.options import Json, parse_box
 from blockray.cli.pictures import PictureOptions
+from blockray.cli.rules import RuleOptions
 from blockray.cli.scenes import SceneOptions
 
 _PATCH = "Patch"
@@ -21,7 +21,7 @@ def command(
     pictures: PictureOptions,
     protect: Annotated[
         list[str] | None,
-        typer.Option(metavar="PATTERN", help="What must not break: chest, or '*'."),
+        typer.Option(metavar="PATTERN", help='What must not break: chest, or "*".'),
     ] = None,
     claim: Annotated[
         str | None,

@@ -5,9 +5,10 @@ from typing import Annotated
 import typer
 
 from blockray import files
-from blockray.cli.charges import ChargeOptions, RuleOptions
+from blockray.cli.charges import BlastOptions
 from blockray.cli.execution import finish
 from blockray.cli.options import Force, Json, Png, parse_box
+from blockray.cli.rules import DamageRuleOptions
 from blockray.cli.scenes import ComparedSceneOptions
 from blockray.cli.viewing import ViewOptions, present_blast
 from blockray.errors import InputError
@@ -15,8 +16,8 @@ from blockray.errors import InputError
 
 def command(
     worlds: ComparedSceneOptions,
-    rules: RuleOptions,
-    charges: ChargeOptions,
+    rules: DamageRuleOptions,
+    charges: BlastOptions,
     page: ViewOptions,
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="Show one outcome in place of the odds.")

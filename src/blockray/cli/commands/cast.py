@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from blockray.cli import options, output
-from blockray.cli.pose import Fluids, Pitch, Pose, Shapes, Through, Yaw, open_for
+from blockray.cli.pose import Pitch, Pose, Yaw, open_for
+from blockray.cli.ray_options import Fluids, Shapes, Through
 from blockray.errors import InputError
 from blockray.view.figures import position
 

@@ -7,10 +7,10 @@ import typer
 from blockray import files
 from blockray.cli import output
 from blockray.cli.chain_options import StartOptions
-from blockray.cli.charges import RuleOptions
 from blockray.cli.execution import ExecutionOptions, finish
 from blockray.cli.options import Json
 from blockray.cli.pictures import PictureOptions
+from blockray.cli.rules import RuleOptions
 from blockray.cli.scenes import SceneOptions
 from blockray.cli.viewing import present, title_of
 from blockray.errors import InputError
@@ -37,43 +37,37 @@ def command(
         bool, typer.Option("--pushes", help="Also give each entity's exposure and push.")
     ] = False,
     paths: Annotated[
-        bool, typer.Option("--paths", help="Also give each entity's path, in --json or --csv.")
+        bool, typer.Option("--paths", help="Also give each entity's path, in --json or a .csv.")
     ] = False,
-    csv: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE.csv",
-            help="Write the explosions; or the --pushes, --paths or chances of --trials.",
-        ),
-    ] = None,
     out: Annotated[
-        Path | None,
+        list[Path] | None,
         typer.Option(
-            "--output", "-o", metavar="FILE", help="Write the final world as a schematic."
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="A schematic of the final world. Or a .csv of the explosions, or of the "
+            "--pushes, --paths or chances of --trials. May be given once for each.",
         ),
     ] = None,
     json: Json = False,
 ) -> None:
     """Follow TNT, falling blocks and ender pearls through time: chain reactions and cannons."""
+    csv, schematic = _outputs(out or [], force=pictures.force)
     if csv and pushes and paths:
-        raise InputError("--csv holds one table; leave out --pushes or --paths, or use --json")
+        raise InputError("a .csv holds one table; leave out --pushes or --paths, or use --json")
     if paths and not (csv or json):
-        raise InputError("paths are too long to print; add --json or --csv FILE.csv")
-    if trials is not None and (pushes or paths or out):
+        raise InputError("paths are too long to print; add --json or -o FILE.csv")
+    if trials is not None and (pushes or paths or schematic):
         raise InputError(
-            "--pushes, --paths and -o are for one run; use --seed in place of --trials"
+            "--pushes, --paths and a schematic are for one run; use --seed in place of --trials"
         )
     if trials is None and execution != ExecutionOptions():
         raise InputError("one chain runs on one thread; --jobs and --scheduler are for --trials")
 
     from blockray.cli import chain_report
-    from blockray.formats.saving import SUFFIXES
 
     force = pictures.force
     pictures.check_paths()
-    for file, suffixes in ((csv, (".csv",)), (out, SUFFIXES)):
-        if file is not None:
-            files.check_writable(file, force=force, suffixes=suffixes)
     setup = starts.setup(rules.set_on(source.open(starts.positions())))
     if trials is not None:
         _run_trials(setup, trials, seed or 0, execution, pictures, csv, json=json)
@@ -85,15 +79,27 @@ def command(
     if csv:
         rows = run.pushes if pushes else run.paths if paths else run.explosions
         chain_report.write_rows(csv, rows, force=force)
-    if out:
-        chain_report.write_world(run, out, force=force)
+    if schematic:
+        chain_report.write_world(run, schematic, force=force)
     if json:
         output.print_json(chain_report.document(run, paths=paths, pushes=pushes))
     else:
         output.print_parts(chain_report.text(run, pushes=pushes))
-    for file in filter(None, (csv, out)):
+    for file in out or ():
         output.note(f"Wrote {file}")
     _show(run, title_of(source.title), pictures)
+
+
+def _outputs(paths: list[Path], *, force: bool) -> tuple[Path | None, Path | None]:
+    """The table and the schematic."""
+    from blockray.formats.saving import SUFFIXES
+
+    by_kind: dict[bool, Path] = {}
+    for path in paths:
+        files.check_writable(path, force=force, suffixes=[".csv", *SUFFIXES])
+        if by_kind.setdefault(path.suffix.lower() == ".csv", path) is not path:
+            raise InputError(f"{path}: -o writes one .csv and one schematic; leave out the rest")
+    return by_kind.get(True), by_kind.get(False)
 
 
 def _show(run: "Chain", name: str, pictures: PictureOptions) -> None:

@@ -5,10 +5,11 @@ from typing import Annotated
 import typer
 
 from blockray.cli import output
-from blockray.cli.charges import ChargeOptions, RuleOptions
+from blockray.cli.charges import ChargeOptions
 from blockray.cli.execution import ExecutionOptions, finish
 from blockray.cli.options import Json, parse_box
 from blockray.cli.pictures import PictureOptions
+from blockray.cli.rules import RuleOptions
 from blockray.cli.scenes import SceneOptions
 from blockray.errors import InputError
 
@@ -23,7 +24,7 @@ def command(
     pictures: PictureOptions,
     feed: Annotated[
         list[str] | None,
-        typer.Option(metavar="PATTERN", help="Blocks that are meant to break, such as '*_log'."),
+        typer.Option(metavar="PATTERN", help='Blocks that are meant to break, such as "*_log".'),
     ] = None,
     feed_box: Annotated[
         str | None,

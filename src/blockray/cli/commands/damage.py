@@ -6,9 +6,10 @@ import typer
 
 from blockray import files
 from blockray.cli.chain_options import SHORT_NAMES
-from blockray.cli.charges import ChargeOptions, RuleOptions
+from blockray.cli.charges import BlastOptions
 from blockray.cli.options import Json, parse_point
 from blockray.cli.pictures import PictureOptions
+from blockray.cli.rules import DamageRuleOptions
 from blockray.cli.scenes import ComparedSceneOptions
 from blockray.errors import InputError
 
@@ -89,8 +90,8 @@ class TargetOptions:
 
 def command(
     worlds: ComparedSceneOptions,
-    rules: RuleOptions,
-    charges: ChargeOptions,
+    rules: DamageRuleOptions,
+    charges: BlastOptions,
     targets: TargetOptions,
     pictures: PictureOptions,
     everywhere: Annotated[

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import asdict
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,13 +9,15 @@ import typer
 
 from blockray import files
 from blockray.cli import options, output
+from blockray.cli.execution import EXIT_FAULT_FOUND
+from blockray.cli.ray_options import HITS, Fluids, Shapes, Through
 from blockray.errors import InputError
 from blockray.game.versions import LATEST
 
 if TYPE_CHECKING:
     from blockray.datapack.checks.verification import Verification
 
-_HITS, _CHECK = "What rays hit", "Checking"
+_CHECK = "Checking"
 _COST_NAMES = {
     "fixed": "fixed, for each ray",
     "air_cell": "each air cell",
@@ -26,11 +27,6 @@ _COST_NAMES = {
     "offset_plant": "on an offset plant",
     "ray": "a whole ray among clutter",
 }
-
-
-class Shapes(StrEnum):
-    OUTLINE = "outline"
-    COLLISION = "collision"
 
 
 def command(
@@ -51,28 +47,13 @@ def command(
     namespace: Annotated[
         str, typer.Option(metavar="NAME", help="Renames its functions, objectives and tags.")
     ] = "mrcd",
-    shapes: Annotated[
-        Shapes, typer.Option(help="The shapes that stop a ray.", rich_help_panel=_HITS)
-    ] = Shapes.OUTLINE,
-    fluids: Annotated[
-        bool, typer.Option("--fluids", help="Water and lava stop a ray.", rich_help_panel=_HITS)
-    ] = False,
-    source_fluids: Annotated[
-        bool,
-        typer.Option("--source-fluids", help="Only their source blocks do.", rich_help_panel=_HITS),
-    ] = False,
-    through: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="BLOCKS",
-            help="Blocks that every ray passes, like 'glass,*_leaves'.",
-            rich_help_panel=_HITS,
-        ),
-    ] = None,
+    shapes: Shapes = "outline",
+    fluids: Fluids = "none",
+    through: Through = None,
     blocks: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE.toml", help="Custom shapes for block states.", rich_help_panel=_HITS
+            metavar="FILE.toml", help="Custom shapes for block states.", rich_help_panel=HITS
         ),
     ] = None,
     model: Annotated[
@@ -80,12 +61,12 @@ def command(
         typer.Option(
             metavar="STATE=FILE",
             help="Give a block state the hitboxes of a model, or the .json that `hitbox` wrote.",
-            rich_help_panel=_HITS,
+            rich_help_panel=HITS,
         ),
     ] = None,
     players: Annotated[
         bool,
-        typer.Option("--players", help="Rays for entities hit players.", rich_help_panel=_HITS),
+        typer.Option("--players", help="Rays for entities hit players.", rich_help_panel=HITS),
     ] = False,
     verify: Annotated[
         bool,
@@ -97,7 +78,7 @@ def command(
         ),
     ] = False,
     seed: Annotated[
-        int, typer.Option(min=0, metavar="N", help="Chooses those rays.", rich_help_panel=_CHECK)
+        int, typer.Option(metavar="N", help="Chooses those rays.", rich_help_panel=_CHECK)
     ] = 0,
     force: options.Force = False,
     json: options.Json = False,
@@ -116,8 +97,8 @@ def command(
     pack = ray_pack(
         mc,
         namespace=namespace,
-        shapes=shapes.value,
-        fluids="source" if source_fluids else fluids,
+        shapes=shapes,
+        fluids=fluids,
         through=through,
         blocks=blocks or (),
         hitboxes=dict(map(_fitted, model or ())),
@@ -129,12 +110,12 @@ def command(
     if out and writes:
         pack.save(out, force=force)
     document = {
-        "path": out and str(out),
+        "output": out and str(out),
         "written": writes,
         "bookshelf": bookshelf and str(bookshelf),
         "version": pack.version.name,
         "namespace": pack.namespace,
-        "files": len(pack.files),
+        "file_count": len(pack.files),
         "bindings": dict(pack.bindings),
     }
     if not json:
@@ -150,7 +131,7 @@ def command(
     elif writes:
         output.note("--verify measures its error, and the commands that a ray costs.")
     if result and not result.passed:
-        raise typer.Exit(1)
+        raise typer.Exit(EXIT_FAULT_FOUND)
 
 
 def _fitted(binding: str) -> tuple[str, object]:
@@ -159,7 +140,7 @@ def _fitted(binding: str) -> tuple[str, object]:
     parts = re.fullmatch(r"([^=\[]+(?:\[[^\]]*\])?)=(.+)", binding)
     if not parts:
         raise InputError(
-            f"--model needs STATE=FILE, like 'note_block[note=1]=chair.obj', not {binding!r}"
+            f'--model needs STATE=FILE, like "note_block[note=1]=chair.obj", not {binding!r}'
         )
     return parts[1], open_boxes(parts[2])
 
@@ -180,13 +161,15 @@ def _print_summary(pack: dict[str, Any], verify: bool) -> None:
         said = f"Wrote {pack['bookshelf']}: a hitbox provider for Bookshelf 3.2 or later."
         console.print(said, soft_wrap=True)
     if pack["written"]:
-        said = f"Wrote {pack['path']}: {pack['files']:,} files for Minecraft {pack['version']}."
+        said = (
+            f"Wrote {pack['output']}: {pack['file_count']:,} files for Minecraft {pack['version']}."
+        )
         said += "\nPut it in a world's datapacks folder, /reload, and try "
         said += f"/function {pack['namespace']}:raycast"
-    elif pack["path"] is None:
+    elif pack["output"] is None:
         said = f"Checking the pack for Minecraft {pack['version']}; -o PATH also writes it."
     else:
-        said = f"{pack['path']} exists, so it is checked as it stands; --force writes it anew."
+        said = f"{pack['output']} exists, so it is checked as it stands; --force writes it anew."
     if pack["written"] or verify:
         console.print(said, soft_wrap=True)
     for state, cell in pack["bindings"].items():

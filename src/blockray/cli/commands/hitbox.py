@@ -30,7 +30,7 @@ def command(
     max_boxes: Annotated[int, typer.Option(metavar="N", help="The most in one cell.")] = 8,
     skip: Annotated[
         list[str] | None,
-        typer.Option(metavar="GROUP", help="Leave out a group, as in 'rotor*'. May be repeated."),
+        typer.Option(metavar="GROUP", help='Leave out a group, as in "rotor*". May be repeated.'),
     ] = None,
     clip: Annotated[bool, typer.Option("--clip", help="Keep every box inside its cell.")] = False,
     java: Annotated[

@@ -7,10 +7,10 @@ import typer
 
 from blockray import files
 from blockray.cli import output
-from blockray.cli.charges import RuleOptions
 from blockray.cli.execution import ExecutionOptions, finish
 from blockray.cli.options import Json, parse_cell
 from blockray.cli.pictures import PictureOptions
+from blockray.cli.rules import RuleOptions
 from blockray.cli.scenes import SceneOptions
 from blockray.errors import InputError
 
@@ -30,7 +30,9 @@ def command(
     grid: Annotated[
         bool, typer.Option("--grid", help="Cover the level area between the two with tunnels.")
     ] = False,
-    source: Annotated[str, typer.Option(metavar="NAME", help="What explodes: tnt, bed...")] = "tnt",
+    charge: Annotated[
+        str, typer.Option(metavar="SOURCE", help="What explodes: tnt, bed...")
+    ] = "tnt",
     find: Annotated[
         list[str] | None,
         typer.Option(metavar="PATTERN", help="Also count these, such as ancient_debris."),
@@ -63,13 +65,13 @@ def command(
         *ends,
         spacings=spacings,
         grid=grid,
-        charge=source,
+        charge=charge,
         find=find,
         runs=runs,
         seed=seed,
     )
     result = execution.run("Blasting", study)
-    document = plan_report.document(world, source, *ends, grid, result)
+    document = plan_report.document(world, charge, *ends, grid, result)
     output.print_result(document, plan_report.text, json=json)
     if out is not None:
         plan_report.write_csv(result, out, force=pictures.force)

@@ -8,7 +8,8 @@ import typer
 
 from blockray import files
 from blockray.cli import options, output
-from blockray.cli.pose import Fluids, Pitch, Pose, Shapes, Through, Yaw, open_for
+from blockray.cli.pose import Pitch, Pose, Yaw, open_for
+from blockray.cli.ray_options import Fluids, Shapes, Through
 from blockray.errors import InputError, warn
 from blockray.view.figures import position
 
