@@ -102,3 +102,8 @@ print(br.odds(world, charge).chance.round(9))
     )
     assert plain == compiled
     assert b"Impact" in plain
+
+
+def test_the_test_for_a_writable_cache_leaves_nothing(monkeypatch, tmp_path):
+    monkeypatch.setenv("BLOCKRAY_CACHE", str(tmp_path))
+    assert list(jit._cache_folder.__wrapped__(law.__name__).iterdir()) == []

@@ -5,7 +5,6 @@ import logging
 import os
 import re
 import sys
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, cached_property
@@ -145,9 +144,12 @@ def _cache_folder(module: str) -> Path | None:
         digest.update(_source(name))
     root = os.environ.get("BLOCKRAY_CACHE") or platformdirs.user_cache_dir("blockray", False)
     folder = Path(root, "kernels", digest.hexdigest()[:16])
+    # Not `tempfile`, which on Windows retries almost for ever in a folder that it may not write.
+    probe = folder / os.urandom(6).hex()
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        probe.touch(exist_ok=False)
+        probe.unlink()
     except OSError:
         return None
     return folder
