@@ -162,6 +162,11 @@ def test_mob_griefing_stops_mobs_only():
         (lambda: br.Charge.sphere(FEET, 1000), "from 1 to 192"),
         (lambda: br.Charge.of("creper", at=FEET), "did you mean 'creeper'"),
         (lambda: br.Charge.of("wind_burst", at=FEET, level=4), "from 1 to 3"),
+        (lambda: br.Charge.of("creeper", at=FEET, face="up"), "face is for wind_charge"),
+        (lambda: br.Charge.of("creeper", at=FEET, power=2, speed=3), "speed is for tnt_minecart"),
+        (lambda: br.Charge.of("tnt", at=FEET, power_roll=1), "leave it out for tnt"),
+        (lambda: br.Charge.of("wind_charge", at=FEET, face=["up"]), "unknown face"),
+        (lambda: br.Charge(FEET).centre_in("1.7"), "1.7"),
         (lambda: br.Entity("zombi", FEET), "did you mean 'zombie'"),
         (lambda: br.Entity("player", FEET, armor="netherit"), "did you mean 'netherite'"),
         (lambda: br.Entity("player", FEET, armor="iron:protecton4"), "did you mean 'protection'"),
@@ -188,3 +193,9 @@ def test_mob_griefing_stops_mobs_only():
 def test_bad_input(make, message):
     with pytest.raises(br.BlockrayError, match=message):
         make()
+
+
+def test_a_centre_is_given_for_a_release_by_name():
+    charge = br.Charge.of("tnt", at=(0, 0, 0))
+    assert charge.centre_in("1.8") == charge.centre_in(br.World("1.8").version)
+    assert charge.centre_in("1.21") == pytest.approx((0, 0.06125, 0))

@@ -10,12 +10,16 @@ from blockray.errors import InputError, unknown_name
 from blockray.game.entities import entity_size
 from blockray.game.rules import rules_for
 from blockray.game.sources import SOURCES, Source, source_name
-from blockray.game.versions import LATEST, Version
-from blockray.world.coordinates import Point, as_number, as_point, cell_of
+from blockray.game.versions import LATEST, Version, version
+from blockray.world.coordinates import Point, as_number, as_point, as_whole, cell_of
 from blockray.world.entity import Entity
 
 MAX_POWER = 256  # above all that the game's own tags can give
 MAX_RADIUS = 192
+_MIDDLE_ROLL = 0.5
+_WIND_CHARGES = ("wind_charge", "breeze_wind_charge")
+_MINECARTS = ("tnt_minecart", "primed_tnt_minecart")
+_OFF_THE_FACE = 0.25  # blocks
 _NORMALS = {
     "down": (0, -1, 0),
     "up": (0, 1, 0),
@@ -66,7 +70,7 @@ class Charge:
         fire: bool | None = None,
         breaks_blocks: bool = True,
         speed: float = 0.0,
-        power_roll: float = 0.5,
+        power_roll: float = _MIDDLE_ROLL,
         level: int = 1,
         face: str | None = None,
     ) -> "Charge":
@@ -81,18 +85,19 @@ class Charge:
         exploder = at if isinstance(at, Entity) else None
         feet = at.at if isinstance(at, Entity) else as_point(at, f"the position of the {name}")
         if face is not None:
-            if face not in _NORMALS:
+            _check_takes(name, "face", _WIND_CHARGES)
+            if not isinstance(face, str) or face not in _NORMALS:
                 raise unknown_name("face", face, _NORMALS)
-            feet = as_point(np.add(feet, np.multiply(_NORMALS[face], 0.25)))
-        if level not in range(1, len(kind.push) + 1):
-            raise InputError(f"the level of {name} must be from 1 to {len(kind.push)}, not {level}")
+            feet = as_point(np.add(feet, np.multiply(_NORMALS[face], _OFF_THE_FACE)))
+        level = as_whole(level, f"the level of {name}", 1, len(kind.push))
+        usual_power = _usual_power(name, speed, power_roll)
         return cls(
             _centre(kind, feet, exploder, LATEST),
-            _usual_power(name, speed, power_roll) if power is None else power,
+            usual_power if power is None else power,
             fire=kind.fire if fire is None else fire,
             breaks_blocks=breaks_blocks,
             source=name,
-            knockback=kind.push[int(level) - 1],
+            knockback=kind.push[level - 1],
             exploder=exploder,
             feet=feet,
         )
@@ -125,12 +130,13 @@ class Charge:
         centre = _centre(SOURCES[self.source], point, self.exploder, LATEST)
         return replace(self, centre=centre, feet=point)
 
-    def centre_in(self, version: Version) -> Point:
+    def centre_in(self, mc: str | Version) -> Point:
         """The centre in a release, which may give the source another size or offset."""
+        release = version(mc)
         if self.feet is None or self.source is None:
             return self.centre
         placed = SOURCES[self.source], self.feet, self.exploder
-        own = _centre(*placed, version)
+        own = _centre(*placed, release)
         is_moved = own != self.centre and _centre(*placed, LATEST) != self.centre
         return self.centre if is_moved else own
 
@@ -140,26 +146,35 @@ def sphere_samples(radius: float) -> int:
     return math.floor(radius / 0.3 + 0.5) + 1
 
 
+def _check_takes(name: str, option: str, takers: tuple[str, ...]) -> None:
+    if name not in takers:
+        raise InputError(f"{option} is for {', '.join(takers)}; leave it out for {name}")
+
+
 def _usual_power(name: str, speed: float, roll: float) -> float:
     speed = as_number(speed, "the speed", 0, math.inf)
     roll = as_number(roll, "power_roll", 0, 1)
-    if SOURCES[name].entity == "tnt_minecart":
+    if speed:
+        _check_takes(name, "speed", _MINECARTS)
+    if roll != _MIDDLE_ROLL:
+        _check_takes(name, "power_roll", (*_MINECARTS, "wind_charged"))
+    if name in _MINECARTS:
         return 4 + roll * 1.5 * min(speed, 5)
     if name == "wind_charged":
         return float(np.float32(3) + np.float32(roll) * np.float32(2))
     return SOURCES[name].power
 
 
-def _centre(source: Source, feet: Point, exploder: Entity | None, version: Version) -> Point:
+def _centre(source: Source, feet: Point, exploder: Entity | None, release: Version) -> Point:
     x, y, z = feet
     if source.centre == "cell":
         x, y, z = cell_of(feet)
         return x + 0.5, y + 0.5, z + 0.5
     if source.centre == "feet" or source.entity is None:
         return feet
-    size = exploder.size(version) if exploder else entity_size(source.entity, version)
+    size = exploder.size(release) if exploder else entity_size(source.entity, release)
     lift = {
-        "tnt": size.height * rules_for(version).blast.tnt_centre_height,
+        "tnt": size.height * rules_for(release).blast.tnt_centre_height,
         "sixteenth": size.height / 16,
         "middle": size.height / 2,
         "eyes": size.eye_height,
