@@ -67,7 +67,7 @@ def contenders(world, triangles, starts, directions):
     narrow = starts.astype("f4"), directions.astype("f4")
     reach = np.full(RAYS, LENGTH, "f4")
     return {
-        "blockray": lambda: br.cast(world, starts, ends, threads=1).hit.sum(),
+        "blockray": lambda: br.cast(world, starts, ends, jobs=1).hit.sum(),
         "trimesh": lambda: len(
             wrapped.intersects_location(starts, directions, multiple_hits=False)[0]
         ),
@@ -132,7 +132,7 @@ def prismarine_figures(world, heights, starts, directions):
         return sum(br.cast(world, start, end).hit for start, end in pairs)
 
     def together():
-        br.cast(world, starts, ends, threads=1)
+        br.cast(world, starts, ends, jobs=1)
 
     with prismarine(heights, starts[:FEW_RAYS], directions[:FEW_RAYS]) as peer:
         agreement = f"{peer()[1]:,.0f} hits, to our {one_at_a_time():,}"
@@ -152,7 +152,7 @@ def prismarine_figures(world, heights, starts, directions):
 
 def scaling_figures(world, starts, ends):
     starts, ends = np.tile(starts, (4, 1)), np.tile(ends, (4, 1))
-    runs = {n: lambda n=n: br.cast(world, starts, ends, threads=n) for n in (1, 2)}
+    runs = {n: lambda n=n: br.cast(world, starts, ends, jobs=n) for n in (1, 2)}
     times = best_times(runs, ROUNDS, time.perf_counter)
     tracemalloc.start()
     hits = runs[2]()

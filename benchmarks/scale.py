@@ -91,14 +91,14 @@ def plan(length, _):
 def cast(count, _):
     world, starts = village(10**6), points(count)
     ends = starts + np.random.default_rng(1).normal(0, 32, starts.shape)
-    return lambda: br.cast(world, starts, ends, threads=1)
+    return lambda: br.cast(world, starts, ends, jobs=1)
 
 
 def capture(pixels, _):
     height = round((pixels * 9 / 16) ** 0.5)
     camera = br.Camera((0.5, 20, 0.5), yaw=30, pitch=25, size=(pixels // height, height))
     world = village(10**6)
-    return lambda: camera.capture(world, threads=1).depth
+    return lambda: camera.capture(world, jobs=1).depth
 
 
 def data_pack(shapes, _):

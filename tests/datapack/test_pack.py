@@ -1,4 +1,5 @@
 import json
+import pickle
 import re
 import zipfile
 from pathlib import Path
@@ -183,6 +184,7 @@ def test_the_dearest_custom_shapes_do_not_reach_the_command_limit():
         ({"shapes": np.zeros((2, 6))}, "br.CustomBlock"),
         ({"hitboxes": np.zeros((2, 6))}, "must map block states"),
         ({"fluids": "all"}, "fluid mode"),
+        ({"fluids": True}, "fluid mode"),
         ({"through": "glass, sculk"}, "exists from 1.19 on"),
         ({"through": "*_candle"}, "no block of Minecraft 1.14.4"),
         ({"through": "mymod:pipe"}, "no block of Minecraft 1.14.4"),
@@ -209,3 +211,31 @@ def test_a_zip_is_reproducible_and_equals_the_folder(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip") as archive:
         assert {entry.date_time for entry in archive.infolist()} == {(1980, 1, 1, 0, 0, 0)}
     assert read_pack(tmp_path / "a.zip") == read_pack(tmp_path / "folder") == pack_for(OLDEST).files
+
+
+def test_a_pack_can_be_pickled():
+    cells = {(0, 0, 0): [(0, 0, 0, 1, 0.5, 1)], (0, 1, 0): [(0, 0, 0, 0.5, 1, 1)]}
+    options = {"through": "*_leaves", "fluids": "source", "players": True, "namespace": "rays"}
+    pack = br.ray_pack("1.21", hitboxes={"note_block[instrument=bit]": cells}, **options)
+    copy = pickle.loads(pickle.dumps(pack))
+    assert copy.files == pack.files
+    assert copy.bindings == pack.bindings != {}
+
+
+def test_verifying_takes_the_seeds_that_explosions_take():
+    assert pack_for("1.21").verify(effort="quick", seed=np.int64(-3)).passed
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda pack: pack.save(None), "give the path"),
+        (lambda pack: pack.save("a\0.zip"), "give the path"),
+        (lambda pack: pack.verify(3), "give the path"),
+        (lambda pack: pack.verify(effort=["quick"]), "unknown effort"),
+        (lambda pack: pack.verify(seed=1 << 63), "Java's long"),
+    ],
+)
+def test_bad_arguments_to_a_pack_are_refused(call, message):
+    with pytest.raises(br.BlockrayError, match=message):
+        call(pack_for("1.21"))

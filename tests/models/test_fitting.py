@@ -161,7 +161,7 @@ def test_overlap_follows_cauchys_formula():
     [
         ({"max_boxes": 0}, "1 to 64"),
         ({"max_boxes": 65}, "1 to 64"),
-        ({"max_boxes": 2.5}, "1 to 64"),
+        ({"max_boxes": 2.5}, "whole number"),
         ({"skip": "rotor*"}, "unknown group"),
         ({"skip": "*"}, "no face is left"),
     ],

@@ -199,6 +199,7 @@ def test_a_structure_file_is_lined_up_with_the_model(tmp_path):
         (1, {"overhang": -1}, "0 to 0.5"),
         (1, {"cells": []}, "at least one"),
         (1, {"cells": 3}, "list of"),
+        (1, {"compat": np.ones(2)}, "unknown compat"),
         (1, {"cells": [(0.5, 0, 0)]}, "cell"),
         (1, {"cells": itertools.product(range(999), repeat=3)}, "limit"),
         (1, {"master": (0, 0, 0)}, "give them too"),
@@ -214,3 +215,18 @@ def test_a_mesh_edited_to_hold_nan_never_reaches_the_kernel():
     model.mesh.quads[2, 1, 0] = np.nan
     with pytest.raises(br.BlockrayError, match="not finite"):
         br.split(model)
+
+
+@pytest.mark.parametrize(
+    ("blocks", "size", "why"),
+    [
+        ((5, 0, 5), (2, 1, 2), "32 of its 36 blocks lie outside"),
+        ((0, 0, 0), (9, 1, 1), "7 of the model's 9 cells"),
+    ],
+)
+def test_a_structure_that_is_not_the_models_warns(blocks, size, why, tmp_path):
+    world = br.World()
+    world.fill((0, 0, 0), blocks, "stone")
+    world.save(tmp_path / "other.nbt")
+    with pytest.warns(br.BlockrayWarning, match=f"other.nbt hardly matches .*{why}"):
+        br.split(model_of(box((0, 0, 0), size)), cells=tmp_path / "other.nbt")

@@ -305,3 +305,16 @@ def test_the_java_compiles_and_gives_the_boxes(tmp_path, oven, mappings, names):
 def test_a_class_name_is_only_a_name(oven, name, cause):
     with pytest.raises(br.BlockrayError, match=f"cannot name the class: .*{cause}"):
         br.fit_boxes(oven, 1).to_java(name)
+
+
+@pytest.mark.parametrize("name", ["mod:con", "aux:thing", "mod:lpt1.a/thing"])
+def test_an_id_that_windows_reserves_is_refused(tmp_path, oven, name):
+    with pytest.raises(br.BlockrayError, match="Windows allows no file or folder named"):
+        oven.save(tmp_path, id=name)
+
+
+def test_a_material_that_windows_reserves_is_renamed(tmp_path):
+    obj = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl AUX\nf 1 2 3\n"
+    model = br.open_model(write(tmp_path, {"a.obj": obj, "a.mtl": "newmtl AUX\nKd 1 0 0\n"}))
+    files = br.split(model).save(tmp_path / "out", id="mod:thing")
+    assert [file.name for file in files if file.suffix == ".png"] == ["aux_2.png"]

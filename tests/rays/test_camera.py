@@ -52,7 +52,7 @@ def test_entities_are_seen_but_not_the_viewer():
     "bad", [{"size": (0, 5)}, {"size": (9000, 5)}, {"size": 5}, {"fov": 180}, {"pitch": np.nan}]
 )
 def test_refusals(bad):
-    with pytest.raises(br.BlockrayError, match=r"size|side|fov|pitch"):
+    with pytest.raises(br.BlockrayError, match=r"size|width|fov|pitch"):
         br.Camera((0, 0, 0), **bad)
 
 

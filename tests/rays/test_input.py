@@ -103,7 +103,7 @@ def test_the_first_bad_ray_is_named(world, function, value, cause, side):
         ([], [], {"margin": np.ones(2)}, "entities=True"),
         ([], [], {"fluids": "all"}, "none, source, any"),
         ((0, 0, 0), (1, 1, 1), {"through": "glas"}, "did you mean 'glass'"),
-        ((0, 0, 0), (1, 1, 1), {"threads": 0}, "threads"),
+        ((0, 0, 0), (1, 1, 1), {"jobs": 0}, "jobs"),
         ((0, 0, 0), (1, 1, 1), {"pierce": 2}, "entities=True"),
         ((0, 0, 0), (1, 1, 1), {"entities": "zombi"}, "did you mean 'zombie'"),
         ((0, 0, 0), (1, 1, 1), {"entities": [3]}, "entities must be"),
@@ -130,10 +130,10 @@ def test_the_longest_rays():
 def test_threads_change_nothing_and_memory_is_bounded(world):
     starts, ends = (each.astype("f4") for each in awkward_rays(16 * BLOCK + 5))
     calls = []
-    alone = br.cast(world, starts, ends, threads=1, progress=lambda *done: calls.append(done))
+    alone = br.cast(world, starts, ends, jobs=1, progress=lambda *done: calls.append(done))
     assert calls[-1] == (len(starts), len(starts))
     tracemalloc.start()
-    together = br.cast(world, starts, ends, threads=2)
+    together = br.cast(world, starts, ends, jobs=2)
     kept, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert same(alone, together)
@@ -146,8 +146,8 @@ def test_threads_change_nothing_and_memory_is_bounded(world):
 )
 def test_workers(world, method):
     rays = awkward_rays(2 * BLOCK)
-    here = br.cast(world, *rays, threads=2)
+    here = br.cast(world, *rays, jobs=2)
     with multiprocessing.get_context(method).Pool(1) as pool:
-        there = pool.apply_async(br.cast, (world, *rays), {"threads": 2}).get(120)
+        there = pool.apply_async(br.cast, (world, *rays), {"jobs": 2}).get(120)
     assert same(here, there)
     assert pickle.loads(pickle.dumps(here)).block.tolist() == there.block.tolist()

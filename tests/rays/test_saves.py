@@ -1,5 +1,9 @@
 """Rays that load a save as they go."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -71,3 +75,15 @@ def test_a_real_save(outside_data):
     save = br.open_world(outside_data / "worlds" / "world-1.18.1-benchmark")
     starts, ends = awkward_rays(600, (0, 70, 0), reach=30)
     assert 0.3 < assert_matches_reference(save, starts, ends, fluids="any").hit.mean() < 0.95
+
+
+def test_a_ray_resumes_without_compiling(pytestconfig):
+    script = """import blockray as br
+from tests.rays.test_saves import as_save
+world = br.World(height=None); world[40, 5, 40] = "stone"
+print(br.cast(as_save(world), (0.5, 5.5, 0.5), (50.5, 5.5, 50.5)).cell.tolist())
+"""
+    plain = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    command = [sys.executable, "-W", "error:overflow", "-c", script]
+    printed = subprocess.check_output(command, env=plain, cwd=pytestconfig.rootpath)
+    assert printed.strip() == b"[40, 5, 40]"

@@ -1,10 +1,12 @@
 """The answer must not depend on where the tasks run."""
 
+import _thread
 import os
 import pickle
 import subprocess
 import sys
 import threading
+from concurrent.futures import Executor, Future
 from contextlib import ExitStack
 
 import numpy as np
@@ -13,6 +15,8 @@ import pytest
 import blockray as br
 from blockray.studies.tasks import Runner, WorldPart, stop_if_abandoned
 from blockray.world.demo import demo_world
+from tests.datapack.packs import pack_for
+from tests.models.making import box, model_of
 from tests.studies.test_trials import pile
 
 
@@ -194,8 +198,32 @@ def test_running_tasks_are_told_to_stop():
         lambda world, **more: br.damage(world, br.Charge((12, 6, 11)), world.entities, **more),
         lambda world, **more: br.chain(world, entities=[br.Entity("tnt", (12, 6, 11))], **more),
         lambda world, **more: br.check(world, br.Charge((12, 6, 11)), **more),
+        lambda world, **more: br.cast(world, (0, 9, 0), (1, 1, 1), **more),
+        lambda world, **more: br.line_of_sight(world, (0, 9, 0), (1, 1, 1), **more),
+        lambda world, **more: br.Camera((0, 9, 0), size=(2, 2)).capture(world, **more),
+        lambda _, **more: br.fit_boxes(model_of(box((0, 0, 0), (1, 1, 1))), **more),
+        lambda _, **more: pack_for("1.21").verify(**more),
     ],
 )
 def test_progress_must_be_a_function(call):
     with pytest.raises(br.BlockrayError, match="progress must be a function"):
         call(demo_world(), progress=True)
+
+
+def test_jobs_may_be_any_whole_number():
+    world, fuse = demo_world(), [br.Entity("tnt", (12, 6, 11), fuse=1)]
+    one, two = (br.trials(world, runs=3, entities=fuse, jobs=jobs) for jobs in (np.int8(1), 2.0))
+    assert one.destroyed.tolist() == two.destroyed.tolist()
+    with pytest.raises(br.BlockrayError, match="jobs must be a whole number"):
+        br.trials(world, runs=3, entities=fuse, jobs=1.5)
+
+
+def test_an_interruption_ends_the_wait_for_a_task_that_never_starts():
+    class NoWorkers(Executor):
+        def submit(self, *_):
+            # Like Ctrl-C on Windows, this wakes no thread from an untimed wait.
+            threading.Timer(0.05, _thread.interrupt_main).start()
+            return Future()
+
+    with pytest.raises(br.Interrupted):
+        Runner(NoWorkers()).run([int], 1, print, bool)

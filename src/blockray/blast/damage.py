@@ -1,13 +1,12 @@
 """Damage and knockback for many charges against many targets."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from blockray.blast.charge import Charge
-from blockray.blast.progress import check_progress
 from blockray.blast.protection import push_strength, reductions
 from blockray.blast.setting import Setting
 from blockray.blast.targets import (
@@ -19,7 +18,8 @@ from blockray.blast.targets import (
     targets_of,
 )
 from blockray.errors import InputError, LimitError
-from blockray.world.coordinates import as_points
+from blockray.progress import Progress, check_progress
+from blockray.world.arguments import as_positions
 from blockray.world.entity import Entity
 from blockray.world.world import World
 
@@ -53,7 +53,7 @@ def damage(
     *,
     at: ArrayLike | None = None,
     difficulty: str | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Damages:
     """What each charge alone does to each target, or to one target at each of (N, 3) feet `at`.
 
@@ -64,7 +64,7 @@ def damage(
     entities = checked_entities(targets)
     if at is not None and len(entities) != 1:
         raise InputError(f"at= moves one target about, but {len(entities)} were given")
-    feet = None if at is None else as_points(at, "at")
+    feet = None if at is None else as_positions(at, "at")
     shape = len(charges), len(entities) if feet is None else len(feet)
     if shape[0] * shape[1] > MAX_PAIRS:
         raise LimitError(f"{shape[0]:,} charges × {shape[1]:,} targets is past {MAX_PAIRS:,} pairs")

@@ -15,13 +15,12 @@ from blockray.blast.charge import Charge
 from blockray.blast.drops import expected_drops, totals_by_name
 from blockray.blast.hooks import Hooks
 from blockray.blast.law import HIGHEST_ROLL, RAY_COUNT, game_steps
-from blockray.blast.progress import check_progress
 from blockray.blast.ray_phase import Cells, Draws, Ids
 from blockray.blast.result import Result
 from blockray.blast.setting import Setting
-from blockray.blast.sphere import Progress
 from blockray.errors import InputError
 from blockray.game.states import BlockState
+from blockray.progress import Progress, check_progress
 from blockray.world.coordinates import ChunkPosition, as_cell, as_cells, as_corners
 from blockray.world.world import World
 
@@ -29,7 +28,7 @@ _NOTHING = np.empty((0, 3), np.int64), np.empty(0, np.uint16), np.empty(0)
 
 
 def odds(
-    world: World, charge: Charge, *, hooks: Hooks | None = None, progress: Progress = None
+    world: World, charge: Charge, *, hooks: Hooks | None = None, progress: Progress | None = None
 ) -> "Odds":
     """Each block's chance of breaking. Only the first three of `hooks` count."""
     check_progress(progress)

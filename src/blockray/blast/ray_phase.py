@@ -13,7 +13,6 @@ from blockray.blast.law import RAY_COUNT, game_steps, reach, start_strengths
 from blockray.blast.march import Path, list_affected, list_ends, list_shares, new_path
 from blockray.blast.setting import Setting
 from blockray.blast.sphere import (
-    Progress,
     sphere_affected,
     sphere_odds,
     sphere_ray_count,
@@ -21,6 +20,7 @@ from blockray.blast.sphere import (
 )
 from blockray.game.java_random import JavaRandom
 from blockray.jit import with_fixed_types
+from blockray.progress import Progress
 from blockray.world.coordinates import ChunkPosition
 from blockray.world.palette import UNKNOWN
 
@@ -42,7 +42,9 @@ def ray_count(setting: Setting) -> int:
     return RAY_COUNT if radius is None else sphere_ray_count(radius)
 
 
-def affected_cells(setting: Setting, draws: Draws, progress: Progress = None) -> tuple[Cells, Ids]:
+def affected_cells(
+    setting: Setting, draws: Draws, progress: Progress | None = None
+) -> tuple[Cells, Ids]:
     """Sorted by x, y, z, air included."""
     centre, radius = setting.centre, setting.charge.radius
     if radius is not None:
@@ -67,7 +69,9 @@ def cells_as_met(setting: Setting, draws: Draws) -> NDArray[np.int32]:
     return found[:count]
 
 
-def chances(setting: Setting, progress: Progress = None) -> tuple[Cells, Ids, NDArray[np.float64]]:
+def chances(
+    setting: Setting, progress: Progress | None = None
+) -> tuple[Cells, Ids, NDArray[np.float64]]:
     """The blocks that can break, sorted. Only those that must have a chance of exactly 1."""
     centre, radius, power = setting.centre, setting.charge.radius, setting.power
     if radius is not None:

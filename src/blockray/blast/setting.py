@@ -22,6 +22,7 @@ from blockray.game.sources import (
     resistance_under,
 )
 from blockray.game.states import BlockState
+from blockray.world.arguments import check_world
 from blockray.world.coordinates import (
     COORDINATE_LIMIT,
     Box,
@@ -50,8 +51,7 @@ class Setting:
         hooks: Hooks | None = None,
         difficulty: str | None = None,
     ) -> None:
-        if not isinstance(world, World):
-            raise InputError(f"the world must be a br.World, not {world!r}; see br.open_world")
+        check_world(world)
         if not isinstance(charge, Charge):
             raise InputError(f"the charge must be a br.Charge, not {charge!r}")
         if hooks is not None and not isinstance(hooks, Hooks):
@@ -84,15 +84,21 @@ class Setting:
         return box_around(self.centre, reach(self.charge.power) if radius is None else radius + 1)
 
     @property
+    def forbidding_rule(self) -> str | None:
+        """The game rule that keeps it from breaking blocks, if one does."""
+        if self.cancelled:
+            return "tntExplodes"
+        would_break = self.charge.breaks_blocks and self.source.kind != "wind"
+        return "mobGriefing" if would_break and not self.breaks_blocks else None
+
+    @property
     def why_harmless(self) -> str | None:
         """Why it can break no block at all, if so."""
-        if self.cancelled:
-            return "the game rule tntExplodes is false"
+        if rule := self.forbidding_rule:
+            return f"the game rule {rule} is false"
         if self.source.kind == "wind":
             return "wind breaks no blocks"
-        if not self.charge.breaks_blocks:
-            return "block breaking is switched off"
-        return None if self.breaks_blocks else "the game rule mobGriefing is false"
+        return None if self.breaks_blocks else "block breaking is switched off"
 
     @property
     def is_alike_everywhere(self) -> bool:

@@ -16,14 +16,13 @@ from blockray.blast.hooks import Hooks
 from blockray.blast.impacts import Impact, blinding_chunks, impacts_on, own_entities, sight_lines
 from blockray.blast.lanes import DRAWN
 from blockray.blast.order import in_hash_order, shuffle
-from blockray.blast.progress import check_progress
 from blockray.blast.ray_phase import Cells, Draws, Ids
 from blockray.blast.result import Result
 from blockray.blast.setting import Setting
-from blockray.blast.sphere import Progress
 from blockray.blast.targets import checked_entities
 from blockray.errors import InputError
 from blockray.game.java_random import JavaRandom, random_seed, seeded_state
+from blockray.progress import Progress, check_progress
 from blockray.world.coordinates import ChunkPosition, as_cell, as_number
 from blockray.world.entity import Entity
 from blockray.world.palette import is_block
@@ -44,7 +43,7 @@ def explode(
     entities: Iterable[Entity] | None = None,
     difficulty: str | None = None,
     hooks: Hooks | None = None,
-    progress: Progress = None,
+    progress: Progress | None = None,
 ) -> "Shot":
     """One outcome of an explosion. The world changes only when the shot is applied.
 

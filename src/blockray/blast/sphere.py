@@ -1,7 +1,7 @@
 """The gap-free blast: the game's law of loss, on as many rays as the radius needs."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,9 +18,8 @@ from blockray.blast.law import (
 from blockray.blast.march import Path, enters, march, new_path
 from blockray.blast.medium import BREAKS, SPARED, Medium
 from blockray.jit import kernel
+from blockray.progress import Progress
 from blockray.world.coordinates import Cell, Point, box_around, box_size
-
-Progress = Callable[[int, int], None] | None
 
 # A cell holds a ball of radius 0.5, and a ray's nearest sample is within 0.15 along it, so a ray
 # that passes within 0.476 of the middle samples the cell. N rays on a golden spiral leave no
@@ -52,7 +51,7 @@ def sphere_affected(
     radius: float,
     steps: NDArray[np.float64],
     strengths: NDArray[np.float32],
-    progress: Progress,
+    progress: Progress | None,
 ) -> tuple[NDArray[np.int64], NDArray[np.uint16]]:
     box = box_around(centre, radius + 1)
     ids = np.full(box_size(box), -1, np.int32)
@@ -64,7 +63,7 @@ def sphere_affected(
 
 
 def sphere_odds(
-    medium: Medium, centre: Point, radius: float, power: np.float32, progress: Progress
+    medium: Medium, centre: Point, radius: float, power: np.float32, progress: Progress | None
 ) -> tuple[NDArray[np.int64], NDArray[np.uint16], NDArray[np.float64]]:
     box = box_around(centre, radius + 1)
     ids = np.full(box_size(box), -1, np.int32)
@@ -78,7 +77,7 @@ def sphere_odds(
     return _cells(chosen, box[0]), ids[chosen].astype(np.uint16), chance
 
 
-def _batches(count: int, progress: Progress) -> Iterator[slice]:
+def _batches(count: int, progress: Progress | None) -> Iterator[slice]:
     for start in range(0, count, _BATCH):
         yield slice(start, start + _BATCH)
         if progress:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from blockray.errors import FileError, file_error
 from blockray.files import PathLike, check_writable, decode_text, read_bytes, writing
+from blockray.formats.paths import as_path
 from blockray.formats.zips import ZIP_ERRORS
 
 MAX_PACK_BYTES = 64 << 20
@@ -41,7 +42,7 @@ def check_destination(path: Path, *, force: bool) -> None:
 
 
 def write_pack(path: PathLike, files: Mapping[str, str], *, force: bool) -> None:
-    path = Path(path)
+    path = as_path(path, "the pack's folder or zip")
     try:
         check_destination(path, force=force)
         if is_zip(path):
@@ -106,7 +107,7 @@ def _joined(existing: Path, text: str) -> str:
 
 
 def read_pack(path: PathLike) -> dict[str, str]:
-    path = Path(path)
+    path = as_path(path, "the pack's folder or zip")
     try:
         files = _read_folder(path) if path.is_dir() else _read_zip(path)
     except OSError as cause:

@@ -1,6 +1,6 @@
 """The ray-casting data pack."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import Any
 
@@ -12,6 +12,7 @@ from blockray.datapack.recipe import Recipe
 from blockray.files import PathLike
 from blockray.game.custom import CustomBlock
 from blockray.game.versions import LATEST, Version
+from blockray.progress import Progress
 from blockray.rays.passing import Through
 
 
@@ -25,6 +26,9 @@ class RayPack:
         self.files: Mapping[str, str] = MappingProxyType(generate(recipe))
         # Which cell of its model each state stands for.
         self.bindings = MappingProxyType(recipe.bindings)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return RayPack, (self._recipe,)
 
     def __repr__(self) -> str:
         return f"<RayPack {self.namespace!r} for {self.version}: {len(self.files):,} files>"
@@ -43,7 +47,7 @@ class RayPack:
         *,
         effort: str = "normal",
         seed: int = 0,
-        progress: Callable[[int, int], None] | None = None,
+        progress: Progress | None = None,
     ) -> Verification:
         """Run this pack, or its copy at `path`, in the interpreter, and compare with `cast`.
 
@@ -58,7 +62,7 @@ def ray_pack(
     *,
     namespace: str = "mrcd",
     shapes: str = "outline",
-    fluids: str | bool = "none",
+    fluids: str = "none",
     through: Through = None,
     blocks: PathLike | Iterable[CustomBlock] = (),
     hitboxes: Mapping[str, Any] | None = None,

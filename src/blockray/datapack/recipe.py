@@ -3,9 +3,11 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from blockray.errors import InputError, LimitError, UnknownNameError
+from blockray.file_names import is_reserved
 from blockray.files import PathLike
 from blockray.game.custom import CustomBlock, customise, read_blocks
 from blockray.game.entities import entity_name, entity_names
@@ -22,8 +24,6 @@ MAX_PACK_BOXES = 64  # in one state's shape
 MAX_NAMESPACE = 32  # characters
 
 _NAMESPACE = re.compile(r"[a-z0-9_](?:[a-z0-9_.-]*[a-z0-9_])?")
-# The game's own, and names that Windows allows no folder to have.
-_RESERVED = re.compile(r"minecraft|(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")
 _LONGEST_SUFFIX = "_system"
 _OUTSIDE_BRACKETS = re.compile(r",(?![^\[]*\])")
 # Projectiles, and what has no body to stop one.
@@ -44,7 +44,7 @@ class Recipe:
         *,
         namespace: str = "mrcd",
         shapes: str = "outline",
-        fluids: str | bool = "none",
+        fluids: str = "none",
         through: Through = None,
         blocks: PathLike | Iterable[CustomBlock] = (),
         hitboxes: Mapping[str, Any] | None = None,
@@ -59,9 +59,8 @@ class Recipe:
             )
         self.pack_format = self.rules.pack_format
         self.namespace = self._checked_namespace(namespace)
-        self.shapes = shapes
-        self.fluids = ("none", "any")[fluids] if isinstance(fluids, bool) else fluids
-        check_modes(self.shapes, self.fluids)
+        check_modes(shapes, fluids)
+        self.shapes, self.fluids, self.players = shapes, fluids, players
         self._registry = known = registry(self.version)
         self.bindings: dict[str, Cell] = {}
         self.blocks = [
@@ -79,6 +78,12 @@ class Recipe:
         self.ignored_types = tuple(
             t for t in types if {t, entity_name(t)} & {VANILLA + name for name in ignored}
         )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Made again from the checked choices, in which hitboxes have become blocks."""
+        names = "namespace", "shapes", "fluids", "through", "blocks", "players"
+        choices = {name: getattr(self, name) for name in names}
+        return partial(Recipe, self.version, **choices), (), {"bindings": self.bindings}
 
     def boxes(self, state: BlockState) -> Boxes:
         if self._passes and self._passes(state):
@@ -105,7 +110,7 @@ class Recipe:
                 f"{namespace!r:.80} cannot be a namespace; use a-z, 0-9 and '_', "
                 "with '-' or '.' only between them"
             )
-        if _RESERVED.fullmatch(namespace):
+        if namespace == "minecraft" or is_reserved(namespace):
             raise InputError(f"the namespace {namespace!r} is reserved; choose another")
         limit = self.rules.longest_objective
         longest = limit - len(_LONGEST_SUFFIX) if limit else MAX_NAMESPACE

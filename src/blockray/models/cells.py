@@ -98,15 +98,31 @@ def _bucket(hashes: Integers, capacity: int) -> Integers:
     return (unsigned ^ unsigned >> 16) % max(16, 1 << (capacity - 1).bit_length())
 
 
-def best_master(blocks: Sequence[Cell], drawn: Iterable[Cell]) -> Cell:
+def best_master(blocks: Sequence[Cell], drawn: Integers) -> Cell:
     """The block of a structure which, put at (0, 0, 0), has most of the drawn cells filled."""
-    listed, targets = np.array(blocks), np.array(list(drawn)).reshape(-1, 3)
+    listed = np.array(blocks)
     low, shape = listed.min(axis=0), np.ptp(listed, axis=0) + 1
     filled = np.zeros(shape, bool)
     filled[tuple((listed - low).T)] = True
 
     def score(master: Cell) -> int:
-        places = targets + master - low
+        places = drawn + master - low
         return int(filled[tuple(places[((places >= 0) & (places < shape)).all(axis=1)].T)].sum())
 
     return max([(0, 0, 0), *blocks], key=score)
+
+
+def mismatch(blocks: Integers, drawn: Integers) -> str | None:
+    """How a structure and a model differ, if most of either is away from the other.
+
+    Blocks may be hidden inside a model, and a model may poke into the cells around its blocks.
+    """
+    if not len(drawn):
+        return None
+    outside = ((blocks < drawn.min(axis=0)) | (blocks > drawn.max(axis=0))).any(axis=1).sum()
+    if 2 * outside > len(blocks):
+        return f"{outside:,} of its {len(blocks):,} blocks lie outside the model"
+    apart = (np.abs(blocks[nearest(drawn, blocks)] - drawn) > 1).any(axis=1).sum()
+    if 2 * apart > len(drawn):
+        return f"{apart:,} of the model's {len(drawn):,} cells are next to none of its blocks"
+    return None

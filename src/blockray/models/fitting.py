@@ -2,14 +2,13 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from numbers import Integral
 
 import numpy as np
 
-from blockray.errors import InputError, LimitError
+from blockray.errors import InputError
 from blockray.game.custom import CustomBlock
 from blockray.models.box_cover import approximate_cover, bounds, trimmed, window
 from blockray.models.cells import ByCell, as_cells, nearest
@@ -22,6 +21,8 @@ from blockray.models.silhouette import silhouette_overlaps
 from blockray.models.splitting import Pieces, split
 from blockray.models.voxels import STEPS, Solid, by_cell, solid_voxels
 from blockray.models.writers.java import java_source
+from blockray.progress import Progress, check_progress
+from blockray.world.coordinates import as_whole
 from blockray.world.pictured import Pictured
 
 MAX_BOXES_PER_CELL = 64
@@ -90,7 +91,7 @@ def fit_boxes(
     *,
     skip: str | Iterable[str] = (),
     clip: bool = False,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Hitboxes:
     """Cover each cell's piece, and the space that the model encloses, with boxes on the 1/16 grid.
 
@@ -100,8 +101,8 @@ def fit_boxes(
     pieces = split(pieces) if isinstance(pieces, Model) else pieces
     if not isinstance(pieces, Pieces):
         raise InputError(f"fit_boxes takes what br.split returns, not {type(pieces).__name__}")
-    if not isinstance(max_boxes, Integral) or not 1 <= max_boxes <= MAX_BOXES_PER_CELL:
-        raise LimitError(f"a cell has 1 to {MAX_BOXES_PER_CELL} boxes, not {max_boxes!r}")
+    max_boxes = as_whole(max_boxes, "the number of boxes in a cell", 1, MAX_BOXES_PER_CELL)
+    check_progress(progress)
     mesh = pieces.whole.take(~pieces.whole.in_groups(skip))
     if not len(mesh) or not pieces:
         raise InputError(f"{pieces.model.name}: no face is left to fit boxes to")
@@ -122,7 +123,7 @@ def fit_boxes(
         solid, start = _gathered(voxels, np.array(members[cell]))
         key = solid.shape, solid.tobytes()
         if key not in known:
-            known[key] = _cover(solid, int(max_boxes))
+            known[key] = _cover(solid, max_boxes)
         fitted[cell] = known[key] / STEPS + np.tile(start / STEPS + corner - cell, 2)
         if progress:
             progress(done, len(members))

@@ -12,7 +12,7 @@ import numpy as np
 from blockray.errors import FileError, InputError, warn
 from blockray.files import PathLike
 from blockray.formats.paths import as_path
-from blockray.models.mesh import MAX_COORDINATE, Floats, check_finite
+from blockray.models.mesh import MAX_COORDINATE, check_finite
 from blockray.models.model import Model
 from blockray.models.readers.assets import Assets, Location, read_json
 from blockray.models.readers.bbmodel import read_bbmodel
@@ -20,6 +20,7 @@ from blockray.models.readers.blockstate import read_blockstate
 from blockray.models.readers.geo import geometries, read_geo
 from blockray.models.readers.json_model import JsonModels
 from blockray.models.readers.obj import ObjOptions, read_obj
+from blockray.world.coordinates import Point, as_number, as_point
 
 _ID = re.compile(r"[a-z0-9_.-]{2,}:[a-z0-9_./-]+")
 _SUSPICIOUS_SIZE = 12  # in blocks, for a glTF file from Blockbench
@@ -69,14 +70,10 @@ def _roots(assets: object) -> list[Path]:
     return [as_path(root, "a folder or jar of assets") for root in assets]
 
 
-def _placement(scale: float, offset: Sequence[float]) -> tuple[float, Floats]:
-    try:
-        factor, shift = float(scale), np.array(offset, dtype=np.float64).reshape(3)
-        if 0 < factor <= MAX_COORDINATE and np.isfinite(shift).all():
-            return factor, shift
-    except (TypeError, ValueError):
-        pass
-    raise InputError(f"the scale must be above 0 and the offset three numbers: {scale}, {offset}")
+def _placement(scale: float, offset: Sequence[float]) -> tuple[float, Point]:
+    if not (factor := as_number(scale, "the scale", 0, MAX_COORDINATE)):
+        raise InputError("the scale must be above 0")
+    return factor, as_point(offset, "the offset")
 
 
 def _by_id(name: str, assets: Assets) -> Location:

@@ -10,6 +10,7 @@ from blockray.models.fitting import Hitboxes
 from blockray.models.mesh import Cell
 from blockray.models.shapes import DEFAULT_RESISTANCE
 from blockray.models.splitting import MAX_STRUCTURE_VOLUME
+from blockray.world.arguments import check_world
 from blockray.world.coordinates import as_cell
 from blockray.world.world import World
 
@@ -29,8 +30,9 @@ def place(
     The model is taken to face north. Each multiblock in a world needs an `id` of its own.
     Returns the state that was set in each cell.
     """
-    if not isinstance(world, World) or not isinstance(boxes, Hitboxes):
-        raise InputError("place takes a br.World, and then what br.fit_boxes returns")
+    check_world(world)
+    if not isinstance(boxes, Hitboxes):
+        raise InputError(f"place takes what br.fit_boxes returns, not {type(boxes).__name__}")
     master, shapes = as_cell(at), boxes.shapes
     parts = shapes.turned(facing, bool(mirrored))
     blocks = [shapes.block(id, part, resistance) for part in parts]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blockray.errors import InputError
+from blockray.file_names import is_reserved
 from blockray.game.custom import MAX_OVERHANG, CustomBlock
 from blockray.models.mesh import Cell, Floats
 from blockray.models.turns import FACINGS, facing_turn, turn_boxes, turn_cell
@@ -23,6 +24,8 @@ def parse_id(name: str) -> tuple[str, str]:
         raise InputError(
             f"{name!r} is not a block id; write namespace:name in a-z, 0-9 and _, as in mymod:oven"
         )
+    if reserved := next(filter(is_reserved, re.split("[:/]", name)), None):
+        raise InputError(f"Windows allows no file or folder named {reserved}; choose another id")
     namespace, _, path = name.partition(":")
     return namespace, path
 

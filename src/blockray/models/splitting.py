@@ -4,12 +4,11 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
-from numbers import Real
 from pathlib import Path
 
 import numpy as np
 
-from blockray.errors import FileError, InputError, LimitError, unknown_name
+from blockray.errors import FileError, InputError, LimitError, unknown_name, warn
 from blockray.files import PathLike
 from blockray.models.cells import (
     ByCell,
@@ -17,6 +16,7 @@ from blockray.models.cells import (
     best_master,
     checked_cells,
     in_ie_order,
+    mismatch,
 )
 from blockray.models.clipping import EPSILON
 from blockray.models.cutting import cut_mesh
@@ -24,7 +24,7 @@ from blockray.models.mesh import MAX_LISTED_CELLS, Cell, Integers, Mesh, halves,
 from blockray.models.model import Model
 from blockray.models.turns import turn_mesh
 from blockray.models.voxels import enclosed_cells
-from blockray.world.coordinates import as_cell, box_size
+from blockray.world.coordinates import as_cell, as_number, box_size
 from blockray.world.pictured import Pictured
 
 MAX_OVERHANG = 0.5
@@ -135,14 +135,18 @@ def split(
     if not isinstance(model, Model):
         raise InputError(f"split takes what br.open_model returns, not {model!r}")
     check_compat(compat)
-    if not (isinstance(overhang, Real) and 0 <= float(overhang) <= MAX_OVERHANG):
-        raise InputError(f"the overhang is 0 to {MAX_OVERHANG:g} blocks, not {overhang!r}")
+    overhang = as_number(overhang, "the overhang", 0, MAX_OVERHANG)
     if cells is None and master is not None:
         raise InputError("a master is one of the cells, so give them too, with --cells (cells=)")
     if isinstance(cells, str | os.PathLike):
-        cells = _structure_cells(cells)
-        if master is None:
-            master = best_master(cells, as_cells(cut_mesh(model.mesh, model.name).cells))
+        path, cells = cells, _structure_cells(cells)
+        drawn = cut_mesh(model.mesh, model.name).cells
+        master = best_master(cells, drawn) if master is None else as_cell(master, "the master")
+        if why := mismatch(np.subtract(cells, master), drawn):
+            warn(
+                f"{path} hardly matches {model.name}: {why}; check that it is this model's "
+                "structure, turned the same way, and give its --master (master=)"
+            )
     if cells is None and model.cells is None:
         if not overhang:
             return Pieces(model, None, compat)
@@ -165,7 +169,7 @@ def _only_pokes_in(piece: Mesh, depth: float) -> bool:
 
 
 def check_compat(compat: str | None) -> None:
-    if compat not in (None, "ie"):
+    if not isinstance(compat, str | None) or compat not in (None, "ie"):
         raise unknown_name("compat", compat, ["ie"])
 
 

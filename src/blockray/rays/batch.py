@@ -1,15 +1,12 @@
-"""Tracing arrays of rays: in blocks, on several threads, loading a save as they go."""
+"""Tracing arrays of rays: a block at a time, loading a save as they go."""
 
 import math
-import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from blockray.errors import InputError
 from blockray.jit import kernel, with_fixed_types
 from blockray.rays.cells import CLEAR, HIT, IN_UNKNOWN, IN_UNLOADED
 from blockray.rays.clipping import along, minus, squared_distance
@@ -88,7 +85,8 @@ def _trace_rays(
         ray, resume = index, FROM_THE_START
         if len(waiting):
             ray = waiting[index]
-            resume = out.cell[ray, 0] + 0, out.cell[ray, 1] + 0, out.cell[ray, 2] + 0
+            x, y, z = out.cell[ray, 0], out.cell[ray, 1], out.cell[ray, 2]
+            resume = np.int64(x), np.int64(y), np.int64(z)  # type: ignore[assignment]
         a, b = point_at(starts, ray), point_at(ends, ray)
         if not _is_allowed(a, b):
             return ray
@@ -129,39 +127,3 @@ class Tracer(NamedTuple):
             grid = world.grid(chunks=list(zip(x[chosen].tolist(), z[chosen].tolist(), strict=True)))
             _trace_rays(grid, table(), mover, starts, ends, waiting[order < len(chosen)], out)
             waiting = waiting[out.outcome[waiting] == IN_UNLOADED]
-
-
-def runs(count: int, size: int) -> list[slice]:
-    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
-
-
-def in_parallel(
-    work: Callable[[slice], Any],
-    count: int,
-    size: int,
-    threads: int | None,
-    progress: Callable[[int, int], None] | None = None,
-) -> list[Any]:
-    """`work` for each run of `size` items, in order. An error is that of the first to fail."""
-    if threads is not None and (not isinstance(threads, int | np.integer) or threads < 1):
-        raise InputError(f"threads must be 1 or more, or None for every core, not {threads!r}")
-    parts = runs(count, size)
-    threads = min(len(parts), usable_cores() if threads is None else threads)
-    # A pool that outlived the call would be dead in a forked child.
-    pool = ThreadPoolExecutor(threads) if threads > 1 else None
-    results = []
-    try:
-        for part, result in zip(parts, (pool.map if pool else map)(work, parts), strict=True):
-            results.append(result)
-            if progress:
-                progress(part.stop, count)
-    finally:
-        if pool:
-            pool.shutdown(cancel_futures=True)
-    return results
-
-
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

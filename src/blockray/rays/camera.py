@@ -1,7 +1,6 @@
 """A camera: one ray for each pixel."""
 
 import math
-import operator
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, fields
 from functools import cached_property
@@ -9,15 +8,17 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from blockray.errors import InputError, LimitError
+from blockray.errors import InputError
+from blockray.progress import Progress
 from blockray.rays.batch import Tracer
-from blockray.rays.casting import Progress, cast_with, tracer_for
+from blockray.rays.casting import cast_with, tracer_for
 from blockray.rays.hits import Hits
 from blockray.rays.look import MAX_ANGLE
 from blockray.rays.passing import Through
-from blockray.rays.segments import MAX_RAY_LENGTH, Points, as_points
+from blockray.rays.segments import MAX_RAY_LENGTH, Points
 from blockray.rays.targets import Wanted, wants_none
-from blockray.world.coordinates import Point, as_number, as_point
+from blockray.world.arguments import as_points
+from blockray.world.coordinates import Point, as_number, as_point, as_whole
 from blockray.world.entity import Entity
 from blockray.world.world import World
 
@@ -85,8 +86,8 @@ class Camera:
         entities: Wanted = False,
         players: bool = True,
         caster: Entity | None = None,
-        threads: int | None = None,
-        progress: Progress = None,
+        jobs: int | None = None,
+        progress: Progress | None = None,
     ) -> Frame:
         """Cast every pixel's ray. The arguments are those of `cast`."""
         tracer = geometric(tracer_for(world, shapes, fluids, through, caster))
@@ -94,7 +95,7 @@ class Camera:
         # Bare boxes, and none that the eye is in.
         margin = "cursor" if wants_none(entities) else 0.0
         hits = cast_with(
-            tracer, starts, ends, entities, players, margin, None, False, caster, threads, progress
+            tracer, starts, ends, entities, players, margin, None, False, caster, jobs, progress
         )
         return Frame(*(getattr(hits, item.name) for item in fields(Hits)), camera=self)
 
@@ -160,12 +161,10 @@ def geometric(tracer: Tracer) -> Tracer:
 
 def _image_size(size: Iterable[int]) -> tuple[int, int]:
     try:
-        width, height = map(operator.index, size)
+        width, height = size
     except (TypeError, ValueError):
         raise InputError(f"size must be a width and a height in pixels, not {size!r}") from None
-    if min(width, height) < 1 or max(width, height) > MAX_IMAGE_SIDE:
-        error = InputError if min(width, height) < 1 else LimitError
-        raise error(
-            f"each side of an image must be 1 to {MAX_IMAGE_SIDE} pixels, not {width}x{height}"
-        )
-    return width, height
+    return (
+        as_whole(width, "the image's width in pixels", 1, MAX_IMAGE_SIDE),
+        as_whole(height, "the image's height in pixels", 1, MAX_IMAGE_SIDE),
+    )

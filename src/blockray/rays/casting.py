@@ -1,6 +1,5 @@
 """Casting rays as the game does."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,7 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from blockray.errors import InputError, warn
-from blockray.rays.batch import BLOCK, Stops, Tracer, empty_stops, in_parallel, runs
+from blockray.parallel import in_parallel, slices
+from blockray.progress import Progress
+from blockray.rays.batch import BLOCK, Stops, Tracer, empty_stops
 from blockray.rays.cells import CLEAR, IN_UNKNOWN
 from blockray.rays.entities import CROSSING, Crossings, EntityCaster
 from blockray.rays.hits import EntityHits, Hits
@@ -17,10 +18,11 @@ from blockray.rays.passing import Through, passable
 from blockray.rays.segments import Points, as_segments, rows_of
 from blockray.rays.shapes import NOBODY, mover_of, shapes_of
 from blockray.rays.targets import Wanted, choose_targets, entities_along, margin_for, wants_none
+from blockray.world.arguments import check_world
+from blockray.world.coordinates import as_whole
 from blockray.world.entity import Entity
 from blockray.world.world import World
 
-Progress = Callable[[int, int], None] | None
 _EVERY_ENTITY = 1 << 62
 
 
@@ -38,8 +40,8 @@ def cast(
     age: int | None = None,
     pierce: bool | int = False,
     caster: Entity | None = None,
-    threads: int | None = None,
-    progress: Progress = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
 ) -> Hits:
     """Where each segment from a start to an end first meets a block, or one of `entities`.
 
@@ -51,11 +53,12 @@ def cast(
     margin: how their boxes grow: "cursor", "projectile" or "arrow" (`age` ticks old), or blocks.
     pierce: how many entities a ray passes through, or True for all.
     caster: is never hit, and decides the collision shapes of scaffolding and powder snow.
+    jobs: how many threads; by default, one for each core.
     """
     starts, ends = as_segments(starts, ends)
     tracer = tracer_for(world, shapes, fluids, through, caster)
     return cast_with(
-        tracer, starts, ends, entities, players, margin, age, pierce, caster, threads, progress
+        tracer, starts, ends, entities, players, margin, age, pierce, caster, jobs, progress
     )
 
 
@@ -67,8 +70,8 @@ def line_of_sight(
     fluids: str = "none",
     *,
     through: Through = None,
-    threads: int | None = None,
-    progress: Progress = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
 ) -> NDArray[np.bool_]:
     """Whether no block is between each start and its end. Mobs look past collision shapes too.
 
@@ -84,7 +87,7 @@ def line_of_sight(
         clear[part] = stops.outcome == CLEAR
         return int(np.count_nonzero(stops.outcome == IN_UNKNOWN))
 
-    if unknown := sum(in_parallel(work, len(clear), BLOCK, threads, progress)):
+    if unknown := sum(in_parallel(work, len(clear), BLOCK, jobs, progress)):
         warn(
             f"{unknown:,} of {len(clear):,} lines reach a chunk that the save lacks, and count as "
             "not clear; br.cast(...).unknown says which"
@@ -95,8 +98,7 @@ def line_of_sight(
 def tracer_for(
     world: World, shapes: str, fluids: str, through: Through, caster: Entity | None
 ) -> Tracer:
-    if not isinstance(world, World):
-        raise InputError(f"give a br.World, such as br.open_world(path), not {world!r:.80}")
+    check_world(world)
     if caster is not None and not isinstance(caster, Entity):
         raise InputError(f"caster must be a br.Entity, not {caster!r:.80}")
     table = partial(shapes_of, world, shapes, fluids, passable(through))
@@ -113,8 +115,8 @@ def cast_with(
     age: int | None = None,
     pierce: bool | int = False,
     caster: Entity | None = None,
-    threads: int | None = None,
-    progress: Progress = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
 ) -> Hits:
     """`cast`, for arrays of one shape and any table of shapes."""
     world, count, shape = tracer.world, starts.size // 3, starts.shape[:-1]
@@ -126,10 +128,10 @@ def cast_with(
             or not is_usual_margin
         ):
             raise InputError("pierce, margin and age are for entities; also pass entities=True")
-        return _hits(world, _trace(tracer, starts, ends, threads, progress), shape)
+        return _hits(world, _trace(tracer, starts, ends, jobs, progress), shape)
     growth, limit = margin_for(margin, age, world.rules.rays), _pierce_limit(pierce)
-    stops = _trace(tracer, starts, ends, threads, progress)
-    travelled = ((rows_of(starts, part), stops.point[part]) for part in runs(count, BLOCK))
+    stops = _trace(tracer, starts, ends, jobs, progress)
+    travelled = ((rows_of(starts, part), stops.point[part]) for part in slices(count, BLOCK))
     targets = choose_targets(entities, players, caster, lambda: entities_along(world, travelled))
     index, found = np.full(count, -1, np.int32), [np.empty(0, CROSSING)]
 
@@ -143,7 +145,7 @@ def cast_with(
 
     if targets:
         boxes = EntityCaster(world, targets, growth, cut_by_blocks)
-        found += in_parallel(work, count, BLOCK, threads)
+        found += in_parallel(work, count, BLOCK, jobs)
     each = np.concatenate(found)
     listed = EntityHits(
         each["ray"], each["entity_index"], each["point"], each["distance"], each["face"], targets
@@ -155,14 +157,12 @@ def _trace(
     tracer: Tracer,
     starts: NDArray[Any],
     ends: NDArray[Any],
-    threads: int | None,
-    progress: Progress,
+    jobs: int | None,
+    progress: Progress | None,
 ) -> Stops:
     count = starts.size // 3
     stops = empty_stops(count)
-    if (
-        count <= BLOCK and threads is None and progress is None
-    ):  # spares one ray a third of its time
+    if count <= BLOCK and jobs is None and progress is None:  # spares one ray a third of its time
         whole = slice(0, count)
         tracer.trace(rows_of(starts, whole), rows_of(ends, whole), stops, 0)
         return stops
@@ -170,7 +170,7 @@ def _trace(
     def work(part: slice) -> None:
         tracer.trace(rows_of(starts, part), rows_of(ends, part), stops.part(part), part.start)
 
-    in_parallel(work, count, BLOCK, threads, progress)
+    in_parallel(work, count, BLOCK, jobs, progress)
     return stops
 
 
@@ -184,7 +184,6 @@ def _hits(world: World, stops: Stops, shape: tuple[int, ...]) -> Hits:
 
 
 def _pierce_limit(pierce: bool | int) -> int:
-    pierce = bool(pierce) if isinstance(pierce, np.bool_) else pierce
-    if not isinstance(pierce, int | np.integer) or pierce < 0:
-        raise InputError(f"pierce must be True, or a number of entities, not {pierce!r}")
-    return _EVERY_ENTITY if pierce is True else min(int(pierce), _EVERY_ENTITY)
+    if isinstance(pierce, bool | np.bool_):
+        return _EVERY_ENTITY if pierce else 0
+    return as_whole(pierce, "pierce", 0, _EVERY_ENTITY)

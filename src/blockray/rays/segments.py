@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from blockray.errors import InputError, LimitError
+from blockray.world.arguments import as_points
 from blockray.world.coordinates import WORLD_BORDER
 
 MAX_RAY_LENGTH = 100_000
@@ -28,31 +29,6 @@ def as_segments(starts: ArrayLike, ends: ArrayLike) -> tuple[NDArray[Any], NDArr
     if starts.ndim == ends.ndim == 2:
         message += f", so ray {min(len(starts), len(ends))} has only one end"
     raise InputError(f"{message}; give as many of each, or one point for either")
-
-
-def as_points(given: ArrayLike, name: str) -> NDArray[Any]:
-    try:
-        points = np.asarray(given)
-        if points.dtype.kind == "O":
-            points = points.astype(np.float64)
-    except (TypeError, ValueError, OverflowError):
-        raise InputError(f"{name} must be points of three numbers{_first_bad(given)}") from None
-    if points.dtype.kind not in "fiu":
-        raise InputError(f"{name} must be points of three numbers{_first_bad(given)}")
-    if points.shape[-1:] == (3,):
-        return points
-    if points.shape == (0,):
-        return points.reshape(0, 3)
-    raise InputError(f"{name} must have shape (N, 3), or (3,) for one point, not {points.shape}")
-
-
-def _first_bad(given: Any) -> str:
-    for index, item in enumerate(given if isinstance(given, list | tuple | np.ndarray) else ()):
-        try:
-            _, _, _ = map(math.isfinite, item)
-        except (TypeError, ValueError, OverflowError):
-            return f", but the one at index {index} is {item!r:.80}"
-    return f", not {given!r:.80}"
 
 
 def rows_of(points: NDArray[Any], part: slice) -> Points:

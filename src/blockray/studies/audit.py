@@ -14,11 +14,12 @@ from blockray.blast.charge import Charge
 from blockray.blast.law import reach
 from blockray.errors import InputError, Interrupted, warn
 from blockray.game.states import BlockState
+from blockray.progress import Progress
 from blockray.studies.charges import studied
 from blockray.studies.claim import Claim, places_outside
 from blockray.studies.selection import is_within
 from blockray.studies.siege import Siege, Tile
-from blockray.studies.tasks import Progress, Runner
+from blockray.studies.tasks import Runner
 from blockray.studies.verdict import Judged
 from blockray.studies.worst_case import WorstCases, within_reach, worst_cases
 from blockray.world.coordinates import Box, ChunkPosition, Point, as_corners, overlap

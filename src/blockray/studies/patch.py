@@ -4,7 +4,6 @@ import math
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,17 +15,19 @@ from blockray.blast.medium import BREAKS, Medium
 from blockray.blast.setting import Setting
 from blockray.errors import InputError
 from blockray.files import PathLike
+from blockray.formats.paths import as_path
 from blockray.game.registry import registry
 from blockray.game.sources import resistance_under
 from blockray.game.states import FULL_CUBE, BlockState
 from blockray.jit import kernel
+from blockray.progress import Progress
 from blockray.studies.audit import Audit, run_audit
 from blockray.studies.charges import unplaced
 from blockray.studies.claim import Claim, places_outside
 from blockray.studies.cover import cheapest_cover
 from blockray.studies.selection import is_within
 from blockray.studies.siege import Siege, Tile
-from blockray.studies.tasks import Progress, Runner, stop_if_abandoned
+from blockray.studies.tasks import Runner, stop_if_abandoned
 from blockray.studies.worst_case import within_reach
 from blockray.world.coordinates import COORDINATE_LIMIT, Box, Cell, Point, as_box, padded
 from blockray.world.world import World
@@ -60,7 +61,7 @@ class Patch:
         only = World(self.world.version, height=None)
         for cell, state in zip(self.cells, self.new, strict=True):
             only[cell] = state
-        if Path(path).suffix.lower() == ".mcfunction":
+        if as_path(path, "a schematic or function").suffix.lower() == ".mcfunction":
             box = as_box(self.cells.min(axis=0), self.cells.max(axis=0))
             save_changes(World(only.version, height=None), only, box, path, force=force)
         else:

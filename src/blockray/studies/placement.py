@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from blockray.blast.charge import Charge
 from blockray.blast.damage import damage
+from blockray.progress import Progress
 from blockray.studies.sweep import Sweep
-from blockray.studies.tasks import Progress
 from blockray.world.entity import Entity
 from blockray.world.world import World
 

@@ -3,27 +3,27 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
 
-from blockray.blast.progress import check_progress
 from blockray.errors import InputError, Interrupted
 from blockray.game.java_random import seeded_state
-from blockray.rays.batch import usable_cores
-from blockray.world.coordinates import Box, as_whole
+from blockray.parallel import thread_count
+from blockray.progress import Progress as Progress
+from blockray.progress import check_progress
+from blockray.world.coordinates import Box
 from blockray.world.world import World
 
-MAX_JOBS = 1024
 _AHEAD_PER_THREAD = 4
 _AHEAD_ELSEWHERE = 256
+_WAKE_EVERY = 0.2  # seconds
 
 _Result = TypeVar("_Result")
 _Answer = TypeVar("_Answer")
-Progress = Callable[[int, int], None]
 _worker = threading.local()
 
 
@@ -39,8 +39,7 @@ class Runner:
                 f"executor must be a concurrent.futures.Executor, not {self.executor!r}"
             )
         check_progress(self.progress)
-        if self.jobs is not None:
-            as_whole(self.jobs, "jobs", 1, MAX_JOBS)
+        thread_count(self.jobs)
 
     def run(
         self,
@@ -66,7 +65,7 @@ class Runner:
         return answer(False)
 
     def _results(self, tasks: Iterator[Callable[[], _Result]]) -> Generator[_Result, None, None]:
-        jobs = self.jobs or usable_cores()
+        jobs = thread_count(self.jobs)
         abandoned = threading.Event()
         executor = self.executor or ThreadPoolExecutor(
             jobs, initializer=setattr, initargs=(_worker, "abandoned", abandoned)
@@ -78,6 +77,8 @@ class Runner:
                 pending.extend(map(executor.submit, islice(tasks, ahead - len(pending))))
                 if not pending:
                     return
+                while not pending[0].done():  # on Windows, Ctrl-C does not end an untimed wait
+                    wait([pending[0]], _WAKE_EVERY)
                 yield pending[0].result()
                 pending.popleft()
         finally:

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from blockray.blast.chain.run import Cells, Later, Setup
 from blockray.game.java_random import seeded_state
 from blockray.game.states import BlockState
-from blockray.studies.tasks import Progress, Runner, stop_if_abandoned, trial_seed
+from blockray.progress import Progress
+from blockray.studies.tasks import Runner, stop_if_abandoned, trial_seed
 from blockray.world.coordinates import Cell, ChunkPosition, as_whole
 from blockray.world.entity import Entity
 from blockray.world.world import World
@@ -82,7 +83,7 @@ class Trials:
 
 def trials(
     world: World,
-    count: int,
+    runs: int,
     *,
     ignite: Cells = (),
     entities: Iterable[Entity] | None = None,
@@ -93,14 +94,14 @@ def trials(
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Trials:
-    """Run `br.chain` `count` times, with seeds that follow from `seed`."""
+    """Run `br.chain` `runs` times, with seeds that follow from `seed`."""
     setup = Setup(world, ignite=ignite, entities=entities, later=later, ticks=ticks)
-    return run_trials(setup, count, seed, executor=executor, jobs=jobs, progress=progress)
+    return run_trials(setup, runs, seed, executor=executor, jobs=jobs, progress=progress)
 
 
 def run_trials(
     setup: Setup,
-    count: int,
+    runs: int,
     seed: int,
     *,
     executor: Executor | None,
@@ -108,11 +109,11 @@ def run_trials(
     progress: Progress | None,
 ) -> Trials:
     runner = Runner(executor, jobs, progress)
-    count = as_whole(count, "the number of trials", 1, MAX_TRIALS)
+    runs = as_whole(runs, "the number of trials", 1, MAX_TRIALS)
     seeded_state(seed)
-    size = min(math.ceil(count / _TASKS), _MOST_PER_TASK)
-    starts = range(0, count, size)
-    tasks = (partial(_run, setup, seed, range(start, min(start + size, count))) for start in starts)
+    size = min(math.ceil(runs / _TASKS), _MOST_PER_TASK)
+    starts = range(0, runs, size)
+    tasks = (partial(_run, setup, seed, range(start, min(start + size, runs))) for start in starts)
     tally = _Tally()
     return runner.run(tasks, len(starts), tally.add, partial(_answer, setup.world, tally))
 

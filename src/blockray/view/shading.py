@@ -9,9 +9,10 @@ from PIL import Image
 from blockray.game.custom import CustomBlock
 from blockray.game.states import BlockState
 from blockray.jit import kernel
-from blockray.rays.batch import Stops, Tracer, empty_stops, in_parallel
+from blockray.parallel import in_parallel
+from blockray.progress import Progress
+from blockray.rays.batch import Stops, Tracer, empty_stops
 from blockray.rays.camera import Camera, geometric, view_axes
-from blockray.rays.casting import Progress
 from blockray.rays.cells import FLUID
 from blockray.rays.clipping import UP
 from blockray.rays.hits import FACES
@@ -35,7 +36,7 @@ _LIFT = 1e-4  # off a face, so that a second ray does not start in the block
 
 
 def render(
-    scene: Scene, camera: Camera, *, outdoors: bool = False, progress: Progress = None
+    scene: Scene, camera: Camera, *, outdoors: bool = False, progress: Progress | None = None
 ) -> Image.Image:
     """Four samples for each pixel. `outdoors` has a sky, into which the distance fades."""
     width, height = camera.size

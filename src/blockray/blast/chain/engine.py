@@ -1,6 +1,5 @@
 """Drives the tick loop: loads what it asks for, makes it room, and settles falling blocks."""
 
-from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numpy as np
@@ -34,6 +33,7 @@ from blockray.blast.chain.traits import is_replaceable, is_tnt
 from blockray.blast.exposure import impact_rules
 from blockray.game.states import BlockState
 from blockray.jit import with_fixed_types
+from blockray.progress import Progress
 from blockray.world.coordinates import Cell, cell_of
 from blockray.world.palette import AIR
 from blockray.world.world import World
@@ -70,7 +70,7 @@ class Engine:
         self._rules = impact_rules(world.rules.blast)
         self._shop = new_workshop(greatest_power)
 
-    def run_until(self, tick: int, progress: Callable[[int, int], None] | None) -> None:
+    def run_until(self, tick: int, progress: Progress | None) -> None:
         """Or until nothing moves, if that is sooner."""
         clock = self.clock
         while True:

@@ -1,6 +1,5 @@
 """What a chain reaction did."""
 
-import operator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -27,7 +26,7 @@ from blockray.errors import InputError
 from blockray.formats.palettes import write_entry
 from blockray.game.states import BlockState
 from blockray.game.versions import Version
-from blockray.world.coordinates import Box, Cell, ChunkPosition, Point
+from blockray.world.coordinates import Box, Cell, ChunkPosition, Point, as_whole
 from blockray.world.entity import Entity, with_passengers
 from blockray.world.palette import AIR
 from blockray.world.pictured import Pictured
@@ -122,9 +121,8 @@ class Chain(Pictured):
     def path(self, entity: int) -> Records:
         """One entity's rows of `paths`."""
         count = len(self._bodies)
-        if not isinstance(entity, int | np.integer) or not -count <= entity < count:
-            raise InputError(f"the entities are numbered from 0 to {count - 1}, not {entity!r}")
-        rows: Records = self.paths[self.paths["entity"] == operator.index(entity) % count]
+        number = as_whole(entity, "the entity's number", -count, count - 1) % count
+        rows: Records = self.paths[self.paths["entity"] == number]
         return rows
 
     @property

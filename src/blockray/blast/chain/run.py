@@ -15,11 +15,11 @@ from blockray.blast.chain.starts import (
     wave_of,
 )
 from blockray.blast.chain.state import Log
-from blockray.blast.progress import check_progress
-from blockray.blast.sphere import Progress
 from blockray.errors import InputError, warn
 from blockray.game import game_rules
 from blockray.game.java_random import random_seed, seeded_state
+from blockray.progress import Progress, check_progress
+from blockray.world.arguments import check_world
 from blockray.world.entity import Entity
 from blockray.world.world import World
 
@@ -45,7 +45,7 @@ def chain(
     ticks: int | None = None,
     paths: bool = True,
     pushes: bool = False,
-    progress: Progress = None,
+    progress: Progress | None = None,
 ) -> Chain:
     """Follow primed TNT, falling blocks and ender pearls until nothing moves, or for `ticks`.
 
@@ -77,8 +77,7 @@ class Setup:
         later: Later | None = None,
         ticks: int | None = None,
     ) -> None:
-        if not isinstance(world, World):
-            raise InputError(f"the world must be a br.World, not {world!r}; see br.open_world")
+        check_world(world)
         if not isinstance(later, Mapping | None):
             raise InputError(f"later must map ticks to lists of entities and cells, not {later!r}")
         self.world = world = world.snapshot()
@@ -123,7 +122,7 @@ class Setup:
         *,
         paths: bool = False,
         pushes: bool = False,
-        progress: Progress = None,
+        progress: Progress | None = None,
     ) -> Chain:
         """`progress` is told of the entities that have ended, and of all so far. It may raise."""
         check_progress(progress)

@@ -1,6 +1,5 @@
 """What a run starts from, checked and turned into bodies."""
 
-import operator
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,7 +18,7 @@ from blockray.formats.palettes import read_entry
 from blockray.game.entities import entity_size
 from blockray.game.registry import registry
 from blockray.game.states import BlockState, namespaced
-from blockray.world.coordinates import Cell, Point, as_cell, box_around, chunks_of
+from blockray.world.coordinates import Cell, Point, as_cell, as_whole, box_around, chunks_of
 from blockray.world.entity import Entity
 from blockray.world.world import World
 
@@ -41,14 +40,7 @@ class Wave:
 
 
 def checked_tick(value: Any, what: str) -> int:
-    try:
-        tick = operator.index(value)
-    except TypeError:
-        raise InputError(f"{what} must be a whole number of ticks, not {value!r}") from None
-    if not 0 <= tick <= MAX_TICKS:
-        error = LimitError if tick > 0 else InputError
-        raise error(f"{what} must be from 0 to {MAX_TICKS:,}, not {tick:,}")
-    return tick
+    return as_whole(value, what, 0, MAX_TICKS)
 
 
 def listed(starts: Any, what: str) -> list[Entity | Cell]:

@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
@@ -19,8 +19,10 @@ from blockray.datapack.generator.assembly import format_fields
 from blockray.datapack.interpreter.machine import Machine
 from blockray.datapack.interpreter.words import CommandError
 from blockray.datapack.recipe import Recipe
-from blockray.errors import InputError, unknown_name
+from blockray.errors import unknown_name
 from blockray.game.entities import entity_name
+from blockray.game.java_random import seeded_state
+from blockray.progress import Progress, check_progress
 from blockray.rays.casting import cast
 from blockray.rays.shapes import PROBE
 from blockray.world.coordinates import Cell, cell_of
@@ -83,13 +85,14 @@ def verify(
     files: Mapping[str, str],
     effort: str,
     seed: int,
-    progress: Callable[[int, int], None] | None,
+    progress: Progress | None,
 ) -> Verification:
-    if effort not in EFFORTS:
+    if not isinstance(effort, str) or effort not in EFFORTS:
         raise unknown_name("effort", effort, EFFORTS)
-    if not isinstance(seed, int) or seed < 0:
-        raise InputError(f"the seed must be a whole number from 0 up, not {seed!r}")
-    rng, tally, costs = np.random.default_rng(seed), _Tally(), {}
+    check_progress(progress)
+    seeded_state(seed)
+    unsigned_seed = int(seed) % (1 << 64)
+    rng, tally, costs = np.random.default_rng(unsigned_seed), _Tally(), {}
     try:
         _check_format(recipe, files)
         caster = Caster(Machine(World(recipe.version), files), recipe.namespace)

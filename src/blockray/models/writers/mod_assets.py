@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 from blockray.errors import warn
+from blockray.file_names import RESERVED_NAMES
 from blockray.game.rules.models import ModelRules
 from blockray.models.mesh import Cell, Material, Mesh
 from blockray.models.readers.blockstate import parse_state, state_text
@@ -47,7 +48,9 @@ class ModAssets:
     def add_block(self, states: Mapping[str, Pieces]) -> None:
         """`states` all have the same cells, or their mirror images."""
         variants: dict[str, Json] = {}
-        for (state, pieces), name in zip(states.items(), safe_names(states), strict=True):
+        for (state, pieces), name in zip(
+            states.items(), safe_names(states, RESERVED_NAMES), strict=True
+        ):
             look = self._look(pieces, f"{name}_" if state else "")
             for properties, model in self._models(pieces, look, is_mirrored(state)):
                 for facing, y in FACINGS.items():
@@ -124,7 +127,7 @@ class ModAssets:
 
     def _look(self, pieces: Pieces, prefix: str) -> _Look:
         materials = tuple(dict.fromkeys(pieces.whole.materials))
-        names = safe_names((material.name for material in materials), taken=["particle"])
+        names = safe_names((material.name for material in materials), {"particle", *RESERVED_NAMES})
         textures = {n: self._texture(m, prefix, n) for m, n in zip(materials, names, strict=True)}
         particle = pieces.model.particle or next(iter(textures.values()), "minecraft:block/stone")
         common: Json = {"parent": "minecraft:block/block"}

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
-from numbers import Real
 from pathlib import Path
 
 from blockray.errors import FileError, InputError, file_error, unknown_name
@@ -15,6 +14,7 @@ from blockray.models.shapes import parse_id
 from blockray.models.splitting import Pieces
 from blockray.models.states import with_mirror_images
 from blockray.models.writers.mod_assets import ModAssets
+from blockray.world.coordinates import as_number
 
 FORMATS = ("obj", "ie", "vanilla", "glb")
 LOADERS = ("neoforge", "forge")
@@ -56,8 +56,7 @@ class Target:
                 f"{path}: assets go into a folder, such as src/main/resources; "
                 "the only single file is a .glb"
             )
-        if not (isinstance(explode, Real) and 0 <= float(explode) <= MAX_EXPLODE):
-            raise InputError(f"--explode (explode=) is 0 to {MAX_EXPLODE:g} blocks, not {explode}")
+        explode = as_number(explode, "--explode (explode=)", 0, MAX_EXPLODE)
         if format != "glb":
             if explode:
                 raise InputError("only a .glb file can be exploded; give one as the output")
