@@ -6,10 +6,12 @@ import json
 import math
 import struct
 
+import numpy as np
 import trimesh
 from PIL import Image
 
 import blockray as br
+from blockray.models.mesh import halves
 from blockray.models.writers.saving import FORMATS
 from scripts.fuzz.inputs import File, Target, json_file, text_file
 from scripts.fuzz.worker import run_command
@@ -222,7 +224,9 @@ def use_model(folder, out, rng):
     if model.variants:
         model = br.open_model(path, assets=assets, variant=rng.choice(model.variants))
     pieces = br.split(model, compat=rng.choice((None, None, "ie")))
-    assert pieces.compat or math.isclose(pieces.area, model.mesh.area, rel_tol=1e-3, abs_tol=1e-3)
+    # A quad that is folded flat on itself cancels out, and IE cuts a bent one as if it were flat.
+    if not pieces.compat and (np.vecdot(*halves(model.mesh.quads)) >= 0).all():
+        assert math.isclose(pieces.area, model.mesh.area, rel_tol=1e-3, abs_tol=1e-3)
     if len(pieces) > _MOST_CELLS or rng.random() < 0.4:
         return
     kind = rng.choice((*FORMATS, "boxes", "command"))

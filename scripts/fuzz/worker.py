@@ -15,7 +15,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
-from numba.core.compiler_lock import global_compiler_lock
+from numba.core import event
 
 import blockray as br
 from blockray.cli.app import EXIT_BAD_INPUT, main
@@ -117,17 +117,30 @@ class Worker:
         self._pipe.close()
         resource.setrlimit(resource.RLIMIT_AS, (self._megabytes << 20,) * 2)
         signal.signal(signal.SIGPROF, _too_slow)
+        event.register("numba:compiler_lock", _PauseClock())
         while True:
             try:
                 files = pipe.recv()
             except (EOFError, ConnectionError):
                 return
-            signal.setitimer(signal.ITIMER_PROF, self._seconds, self._seconds)
+            signal.setitimer(signal.ITIMER_PROF, self._seconds)
             outcome = attempt(self._use, files)
             signal.setitimer(signal.ITIMER_PROF, 0)
             pipe.send(outcome)
 
 
 def _too_slow(*_):
-    if not global_compiler_lock.is_locked():  # compiling is not the input's fault
-        raise TooSlow
+    raise TooSlow
+
+
+class _PauseClock(event.Listener):
+    """Compiling a kernel is not the input's fault."""
+
+    def __init__(self):
+        self._left = []
+
+    def on_start(self, _):
+        self._left.append(signal.setitimer(signal.ITIMER_PROF, 0)[0])
+
+    def on_end(self, _):
+        signal.setitimer(signal.ITIMER_PROF, self._left.pop())
