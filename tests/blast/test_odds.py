@@ -5,6 +5,8 @@ import pytest
 
 import blockray as br
 from blockray.blast import law, ray_phase
+from blockray.blast.ray_phase import cells_before
+from blockray.blast.setting import Setting
 from tests.blast import reference
 from tests.blast.scenes import cell_set, clutter, ground
 
@@ -167,3 +169,12 @@ class TestRealServer:
         counts = [len(br.explode(world, TNT, rng=rng).affected) for _ in range(500)]
         error = row["standard_deviation"] / np.sqrt(row["shots"])
         assert np.mean(counts) == pytest.approx(row["mean"], abs=3 * error)
+
+
+def test_the_cells_before_a_block_are_those_that_weaken_its_rays():
+    world = br.World()
+    world.fill((-3, 61, -3), (3, 67, 3), "obsidian")
+    world.fill((0, 64, 0), (2, 64, 0), "glass")
+    setting = Setting(world, br.Charge((0.5, 64.5, 0.5)))
+    assert cells_before(setting, (2, 64, 0)).tolist() == [[0, 64, 0], [1, 64, 0]]
+    assert cells_before(setting, (3, 64, 0)).shape == (0, 3)

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from blockray.blast import lane_odds, lanes
 from blockray.blast.charge import sphere_samples
 from blockray.blast.lane_table import MAX_LANE_POWER, TOO_CLOSE, lane_table
-from blockray.blast.law import RAY_COUNT, game_steps, reach, start_strengths
-from blockray.blast.march import Path, list_affected, list_ends, list_shares, new_path
+from blockray.blast.law import HIGHEST_ROLL, RAY_COUNT, game_steps, reach, start_strengths
+from blockray.blast.march import Path, list_affected, list_ends, list_shares, march, new_path
 from blockray.blast.setting import Setting
 from blockray.blast.sphere import (
     sphere_affected,
@@ -21,7 +21,7 @@ from blockray.blast.sphere import (
 from blockray.game.java_random import JavaRandom
 from blockray.jit import with_fixed_types
 from blockray.progress import Progress
-from blockray.world.coordinates import ChunkPosition
+from blockray.world.coordinates import Cell, ChunkPosition
 from blockray.world.palette import UNKNOWN
 
 Cells = NDArray[np.int64]  # (N, 3)
@@ -99,6 +99,18 @@ def shares_by_ray(setting: Setting) -> tuple[NDArray[np.int32], NDArray[np.float
     medium, steps = setting.medium(), game_steps()
     count = list_shares(medium, setting.centre, steps, setting.power, path, found, shares)
     return found[:count], shares[:count]
+
+
+def cells_before(setting: Setting, cell: Cell) -> Cells:
+    """The cells, sorted, that the rays which can break a block sample on their way to it."""
+    found, _ = shares_by_ray(setting)
+    medium, path = setting.medium(), _path(setting)
+    strongest = start_strengths(setting.power, HIGHEST_ROLL)
+    passed = [np.empty((0, 3), np.int64)]
+    for step in game_steps()[found[(found[:, :3] == cell).all(axis=1), 4]]:
+        samples = path.cells[: march(medium, setting.centre, step, strongest, path), :3]
+        passed.append(samples[: (samples == cell).all(axis=1).argmax()].astype(np.int64))
+    return np.unique(np.vstack(passed), axis=0)
 
 
 def unknown_chunks(setting: Setting, draws: Draws) -> set[ChunkPosition]:

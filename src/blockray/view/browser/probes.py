@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from blockray.blast.impacts import impacts_on, sight_lines
-from blockray.blast.law import STEP
+from blockray.blast.ray_phase import cells_before
 from blockray.blast.setting import Setting
 from blockray.game.entities import entity_names
 from blockray.game.offsets import position_offset
@@ -97,10 +97,7 @@ class BlockProbe(Probe):
             rows.append(("rays that can break it", f"{len(ways):,}"))
             lengths = ways @ (np.add(cell, 0.5) - odds.centre)
             ends = odds.centre + ways * lengths[:, None]
-            distances = np.arange(0, lengths.max(initial=0) + 1, STEP)[:, None, None]
-            along = np.floor(odds.centre + ways * distances).astype(np.int64)
-            has_arrived = np.logical_or.accumulate((along == cell).all(axis=2))
-            self._in_the_way = np.unique(along[~has_arrived & has_arrived[-1]], axis=0)
+            self._in_the_way = cells_before(Setting(self._terrain.world, odds.charge), cell)
             states = (self._terrain.world[each] for each in self._in_the_way)
             if met := Counter(short(each.name) for each in states if not each.is_air):
                 rows.append(("weakened by", ", ".join(f"{n} {name}" for name, n in met.items())))
