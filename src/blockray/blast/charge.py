@@ -8,6 +8,7 @@ import numpy as np
 
 from blockray.errors import InputError, unknown_name
 from blockray.game.entities import entity_size
+from blockray.game.faces import NORMAL_OF
 from blockray.game.rules import rules_for
 from blockray.game.sources import SOURCES, Source, source_name
 from blockray.game.versions import LATEST, Version, version
@@ -20,14 +21,6 @@ _MIDDLE_ROLL = 0.5
 _WIND_CHARGES = ("wind_charge", "breeze_wind_charge")
 _MINECARTS = ("tnt_minecart", "primed_tnt_minecart")
 _OFF_THE_FACE = 0.25  # blocks
-_NORMALS = {
-    "down": (0, -1, 0),
-    "up": (0, 1, 0),
-    "north": (0, 0, -1),
-    "south": (0, 0, 1),
-    "west": (-1, 0, 0),
-    "east": (1, 0, 0),
-}
 
 
 @dataclass(frozen=True)
@@ -86,9 +79,9 @@ class Charge:
         feet = at.at if isinstance(at, Entity) else as_point(at, f"the position of the {name}")
         if face is not None:
             _check_takes(name, "face", _WIND_CHARGES)
-            if not isinstance(face, str) or face not in _NORMALS:
-                raise unknown_name("face", face, _NORMALS)
-            feet = as_point(np.add(feet, np.multiply(_NORMALS[face], _OFF_THE_FACE)))
+            if not isinstance(face, str) or face not in NORMAL_OF:
+                raise unknown_name("face", face, NORMAL_OF)
+            feet = as_point(np.add(feet, np.multiply(NORMAL_OF[face], _OFF_THE_FACE)))
         level = as_whole(level, f"the level of {name}", 1, len(kind.push))
         usual_power = _usual_power(name, speed, power_roll)
         return cls(

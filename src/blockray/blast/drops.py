@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from blockray.blast.setting import Setting
 from blockray.game.loot import LootEntry, loot
+from blockray.world.world import World
 
 _Number = TypeVar("_Number", int, float)
 
@@ -46,10 +47,10 @@ def expected_drops(
     return commonest_first(items)
 
 
-def totals_by_name(setting: Setting, totals: NDArray[np.generic]) -> dict[str, _Number]:
+def totals_by_name(world: World, totals: NDArray[np.generic]) -> dict[str, _Number]:
     """Sums by palette id, gathered by block name."""
     names: dict[str, _Number] = {}
-    for state, total in zip(setting.world.palette.states, totals.tolist(), strict=False):
+    for state, total in zip(world.palette.states, totals.tolist(), strict=False):
         names[state.name] = names.get(state.name, 0) + total
     return commonest_first(names)
 

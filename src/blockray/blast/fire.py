@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from blockray.blast.order import next_int
+from blockray.blast.random_kernels import next_int
 from blockray.blast.setting import Setting
 from blockray.game.states import BlockState
 from blockray.jit import kernel

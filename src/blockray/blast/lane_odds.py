@@ -5,7 +5,6 @@ left. Each cell carries a bound on the error of that, and where many rays add up
 their rolls are counted exactly.
 """
 
-import math
 import threading
 from typing import NamedTuple
 
@@ -32,6 +31,7 @@ from blockray.blast.lanes import (
     surroundings,
 )
 from blockray.blast.law import (
+    BELOW_ONE,
     HIGHEST_ROLL,
     LOWEST_ROLL,
     STEP_LOSS,
@@ -48,7 +48,6 @@ from blockray.world.coordinates import Cell, Point
 _START_ERROR = 1e-6
 _ERROR_PER_SHARE = 4e-6
 _ALLOWED_ERROR = 9e-6
-_BELOW_ONE = math.nextafter(1, 0)
 _POSSIBLE, _CERTAIN, _RECOUNTED = 1, 2, 3
 _ZERO = np.float32(0)
 _SAMPLES = BUNDLES * STEPS * LANES
@@ -120,7 +119,7 @@ def mark_chances(
 @kernel
 def chance_of(mark: int, miss: float) -> float:
     """From a marked place's mark, and the first of its `Ledger.sums`."""
-    return 1.0 if mark == _CERTAIN else min(1 - miss, _BELOW_ONE)
+    return 1.0 if mark == _CERTAIN else min(1 - miss, BELOW_ONE)
 
 
 @kernel

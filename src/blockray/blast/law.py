@@ -21,6 +21,7 @@ STEP_LOSS = np.float32(0.22500001)
 _LEAST = np.float32(0.7)
 _SPREAD = np.float32(0.6)
 PER_ROLL = np.float32(1 / ROLLS)
+BELOW_ONE = math.nextafter(1, 0)  # the highest chance of what is not certain
 _Rolls = TypeVar("_Rolls", np.float32, NDArray[np.float32])
 
 
@@ -43,6 +44,11 @@ def block_loss(resistance: float) -> np.float32:
 def reach(power: float) -> float:
     """No sample lies further from the centre."""
     return power * 1.734 + 0.01
+
+
+def samples_in_reach(power: float) -> int:
+    """No ray takes more."""
+    return int(reach(power) / STEP) + 1
 
 
 def start_strengths(power: np.float32, roll: _Rolls) -> _Rolls:

@@ -14,7 +14,7 @@ from blockray.blast.breach import Breach, steps_from
 from blockray.blast.charge import Charge
 from blockray.blast.drops import expected_drops, totals_by_name
 from blockray.blast.hooks import Hooks
-from blockray.blast.law import HIGHEST_ROLL, RAY_COUNT, game_steps
+from blockray.blast.law import BELOW_ONE, HIGHEST_ROLL, RAY_COUNT, game_steps
 from blockray.blast.ray_phase import Cells, Draws, Ids
 from blockray.blast.result import Result
 from blockray.blast.setting import Setting
@@ -81,7 +81,7 @@ class Odds(Result):
     @cached_property
     def losses(self) -> dict[str, float]:
         """The mean number destroyed, by name, commonest first."""
-        return totals_by_name(self._setting, np.bincount(self._ids, self.chance))
+        return totals_by_name(self._setting.world, np.bincount(self._ids, self.chance))
 
     @cached_property
     def drops(self) -> dict[str, float]:
@@ -106,7 +106,7 @@ class Odds(Result):
         # A roll that breaks a ray's further block breaks its nearer ones too.
         by_ray = np.zeros(RAY_COUNT)
         np.maximum.at(by_ray, found[on_way, 4], shares[on_way])
-        return min(-math.expm1(np.log1p(-by_ray).sum()), math.nextafter(1, 0))
+        return min(-math.expm1(np.log1p(-by_ray).sum()), BELOW_ONE)
 
     def breach(self, room: tuple[Iterable[int], Iterable[int]]) -> Breach:
         """Whether a block breaks in a box, or in the walls, floor and ceiling that line it."""

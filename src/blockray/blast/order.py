@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from blockray.game.java_random import INCREMENT, MASK, MULTIPLIER
+from blockray.blast.random_kernels import next_int
 from blockray.jit import kernel
 
 _NONE = -1
@@ -82,18 +82,6 @@ def _spread_hash(found: NDArray[np.int32], row: int) -> int:
 @kernel
 def _same_cell(found: NDArray[np.int32], a: int, b: int) -> bool:
     return found[a, 0] == found[b, 0] and found[a, 1] == found[b, 1] and found[a, 2] == found[b, 2]  # type: ignore[no-any-return]
-
-
-@kernel
-def next_int(state: int, bound: int) -> tuple[int, int]:
-    """`JavaRandom.next_int` for kernels: the new state, and the number."""
-    while True:
-        state = (state * MULTIPLIER + INCREMENT) & MASK
-        bits = state >> 17
-        if bound & (bound - 1) == 0:
-            return state, (bound * bits) >> 31
-        if bits - bits % bound + bound - 1 < 1 << 31:
-            return state, bits % bound
 
 
 @kernel

@@ -10,6 +10,7 @@ from blockray.game.armor import ArmorPiece, parse_armor, warn_of_later_armor
 from blockray.game.entities import is_living
 from blockray.game.immunity import IMMOVABLE, natural_armor
 from blockray.game.rules.blast import BlastRules
+from blockray.game.states import VANILLA
 from blockray.game.versions import Version
 from blockray.world.entity import Entity
 
@@ -36,7 +37,7 @@ def reductions(
             damage = (1 + damage) * (damage > 0) * _f32(0 if rules.blocking_stops_all else 0.5)
             yield "blocking", damage
     points = sum(piece.points for piece in pieces)
-    points += natural_armor(entity.name.removeprefix("minecraft:"), entity.size(version).width)
+    points += natural_armor(entity.name.removeprefix(VANILLA), entity.size(version).width)
     if points:
         toughness = sum(piece.toughness for piece in pieces) * rules.armor_has_toughness
         damage = _by_armor(damage, min(points, 30), toughness, rules)
@@ -89,7 +90,7 @@ def push_strength(
 ) -> NDArray[np.float64]:
     """The length of the velocity that an entity gains."""
     creative = entity.name == "minecraft:player" and entity.game_mode == "creative"
-    if entity.name.removeprefix("minecraft:") in IMMOVABLE or (
+    if entity.name.removeprefix(VANILLA) in IMMOVABLE or (
         creative and (entity.flying or not rules.creative_players_on_foot_are_pushed)
     ):
         return np.zeros_like(impact)

@@ -1,6 +1,5 @@
 """Which cells an explosion affects, or may: chooses among the tuned, plain and spherical paths."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,14 @@ from numpy.typing import NDArray
 from blockray.blast import lane_odds, lanes
 from blockray.blast.charge import sphere_samples
 from blockray.blast.lane_table import MAX_LANE_POWER, TOO_CLOSE, lane_table
-from blockray.blast.law import HIGHEST_ROLL, RAY_COUNT, game_steps, reach, start_strengths
+from blockray.blast.law import (
+    BELOW_ONE,
+    HIGHEST_ROLL,
+    RAY_COUNT,
+    game_steps,
+    samples_in_reach,
+    start_strengths,
+)
 from blockray.blast.march import Path, list_affected, list_ends, list_shares, march, new_path
 from blockray.blast.setting import Setting
 from blockray.blast.sphere import (
@@ -86,7 +92,7 @@ def chances(
     first, which = _distinct(found)
     misses = np.ones(len(first))
     np.multiply.at(misses, which, 1 - shares)
-    chance = np.minimum(1 - misses, math.nextafter(1, 0))
+    chance = np.minimum(1 - misses, BELOW_ONE)
     chance[which[shares == 1]] = 1
     return found[first, :3].astype(np.int64), found[first, 3].astype(np.uint16), chance
 
@@ -136,9 +142,7 @@ def _strengths(setting: Setting, draws: Draws) -> NDArray[np.float32]:
 
 def _path(setting: Setting) -> Path:
     radius = setting.charge.radius
-    return new_path(
-        sphere_samples(radius) if radius else int(reach(setting.charge.power) / 0.3) + 1
-    )
+    return new_path(sphere_samples(radius) if radius else samples_in_reach(setting.charge.power))
 
 
 def _distinct(found: NDArray[np.int32]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

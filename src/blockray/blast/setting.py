@@ -1,7 +1,7 @@
 """A charge in a world: what the version, the game rules and the source's own rule make of it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 import numpy as np
@@ -12,6 +12,8 @@ from blockray.blast.law import block_loss, reach
 from blockray.blast.medium import BREAKS, EMPTY, SPARED, Medium
 from blockray.errors import InputError, warn
 from blockray.game import game_rules
+from blockray.game.faces import NORMAL_OF
+from blockray.game.rules.blast import BlastRules
 from blockray.game.sources import (
     SOURCES,
     BlockRule,
@@ -37,7 +39,7 @@ from blockray.world.world import World
 
 # A bare charge is a mod's own: no game rule stops it, and its drops decay as most do.
 _BARE = Source(4, "block")
-_SIDES = {"east": (1, 0), "west": (-1, 0), "south": (0, 1), "north": (0, -1)}
+_SIDES = {face: (x, z) for face, (x, y, z) in NORMAL_OF.items() if not y}
 _UNBREAKABLE = 1e30  # and still a float32
 
 
@@ -73,9 +75,7 @@ class Setting:
         self.breaks_blocks = charge.breaks_blocks and griefs and self.source.kind != "wind"
         self.fire = charge.fire and griefs
         self.cancelled = (
-            self.source.kind == "tnt"
-            and self.rules.has_tnt_explodes_game_rule
-            and not self.game_rules["tntExplodes"]
+            self.source.kind == "tnt" and not tnt_explodes(self.rules, self.game_rules)
         ) or bool(self.hooks.cancel and self.hooks.cancel(charge))
 
     @property
@@ -141,6 +141,11 @@ class Setting:
             self.world = self.world.copy()
             self.world.set_cells(cells, "air")
         return cells
+
+
+def tnt_explodes(rules: BlastRules, chosen: Mapping[str, bool]) -> bool:
+    """Under a release's rules, and game rules from `with_defaults`."""
+    return chosen["tntExplodes"] or not rules.has_tnt_explodes_game_rule
 
 
 def medium_of(

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blockray.blast import ray_phase
+from blockray.blast.chain.traits import is_tnt
 from blockray.blast.charge import Charge
 from blockray.blast.drops import rolled_drops, totals_by_name
 from blockray.blast.effects import Effects, draw_effects
@@ -18,7 +19,7 @@ from blockray.blast.lanes import DRAWN
 from blockray.blast.order import in_hash_order, shuffle
 from blockray.blast.ray_phase import Cells, Draws, Ids
 from blockray.blast.result import Result
-from blockray.blast.setting import Setting
+from blockray.blast.setting import Setting, tnt_explodes
 from blockray.blast.targets import checked_entities
 from blockray.errors import InputError
 from blockray.game.java_random import JavaRandom, random_seed, seeded_state
@@ -107,7 +108,7 @@ class Shot(Result):
     @cached_property
     def losses(self) -> dict[str, int]:
         """Destroyed blocks by name, commonest first."""
-        return totals_by_name(self._setting, np.bincount(self._ids[self._breaks(self._ids)]))
+        return totals_by_name(self._setting.world, np.bincount(self._ids[self._breaks(self._ids)]))
 
     @cached_property
     def ordered(self) -> Cells:
@@ -119,11 +120,8 @@ class Shot(Result):
         """The destroyed TNT blocks, in the game's order."""
         world = self._setting.world
         ids = world.ids_at(self.ordered)
-        is_tnt = np.array([state.name == "minecraft:tnt" for state in world.palette.states])
-        lights = self._setting.game_rules["tntExplodes"] or not (
-            self._setting.rules.has_tnt_explodes_game_rule
-        )
-        return self.ordered[is_tnt[ids] & self._breaks(ids) & lights]
+        lights = tnt_explodes(self._setting.rules, self._setting.game_rules)
+        return self.ordered[world.palette.table(is_tnt, np.bool_)[ids] & self._breaks(ids) & lights]
 
     @cached_property
     def entities(self) -> tuple[Entity, ...]:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from blockray.blast.charge import sphere_samples
 from blockray.blast.law import (
+    BELOW_ONE,
     HIGHEST_ROLL,
     LOWEST_ROLL,
     ROLLS,
@@ -73,7 +74,7 @@ def sphere_odds(
         _weigh(medium, centre, steps[rays], power, path, box[0], ids, misses)
     chosen = _within_radius(ids >= 0, centre, radius, box[0])
     miss = misses[chosen].astype(np.float64)
-    chance = np.where(miss == 0, 1, np.minimum(1 - miss, math.nextafter(1, 0)))
+    chance = np.where(miss == 0, 1, np.minimum(1 - miss, BELOW_ONE))
     return _cells(chosen, box[0]), ids[chosen].astype(np.uint16), chance
 
 

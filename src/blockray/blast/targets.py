@@ -17,6 +17,7 @@ from blockray.blast.exposure import (
 from blockray.blast.setting import Setting
 from blockray.errors import InputError, LimitError
 from blockray.game.immunity import DECORATIONS, HANGING, is_vehicle, takes_damage
+from blockray.game.states import VANILLA
 from blockray.game.versions import Version
 from blockray.jit import kernel
 from blockray.rays.shapes import Mover, Shapes, mover_of, shapes_of
@@ -95,7 +96,7 @@ def sight_box(setting: Setting, targets: Targets) -> Box:
 
 def is_left_out(setting: Setting, entity: Entity) -> bool:
     """Neither hurt nor pushed, wherever it stands."""
-    name = entity.name.removeprefix("minecraft:")
+    name = entity.name.removeprefix(VANILLA)
     exploder = setting.charge.exploder
     # A save's entities are made anew each time that they are read.
     is_read_again = setting.world.source is not None and entity.nbt and entity == exploder
@@ -122,7 +123,7 @@ def is_left_out(setting: Setting, entity: Entity) -> bool:
 
 def refuses_damage(setting: Setting, entity: Entity) -> bool:
     """Pushed, but not hurt."""
-    name = entity.name.removeprefix("minecraft:")
+    name = entity.name.removeprefix(VANILLA)
     item = (entity.nbt or {}).get("Item") if name == "item" else None
     return (
         entity.invulnerable

@@ -17,7 +17,7 @@ from blockray.game.rules.packs import OLDEST_PACK_RELEASE
 from blockray.game.states import NO_BOXES, VANILLA, BlockState, Boxes, Fluid
 from blockray.game.versions import LATEST, Version, version
 from blockray.rays.passing import Through, passable
-from blockray.rays.shapes import check_modes
+from blockray.rays.shapes import boxes_of, check_modes, max_offset, stops_rays
 from blockray.world.coordinates import Cell
 
 MAX_PACK_BOXES = 64  # in one state's shape
@@ -40,15 +40,15 @@ _IGNORED_TYPES = """
 class Recipe:
     def __init__(
         self,
-        mc: str | Version = LATEST,
+        mc: str | Version,
         *,
-        namespace: str = "mrcd",
-        shapes: str = "outline",
-        fluids: str = "none",
-        through: Through = None,
-        blocks: PathLike | Iterable[CustomBlock] = (),
-        hitboxes: Mapping[str, Any] | None = None,
-        players: bool = False,
+        namespace: str,
+        shapes: str,
+        fluids: str,
+        through: Through,
+        blocks: PathLike | Iterable[CustomBlock],
+        hitboxes: Mapping[str, Any] | None,
+        players: bool,
     ) -> None:
         self.version = version(mc)
         self.rules = rules_for(self.version).packs
@@ -88,18 +88,15 @@ class Recipe:
     def boxes(self, state: BlockState) -> Boxes:
         if self._passes and self._passes(state):
             return NO_BOXES
-        return state.collision if self.shapes == "collision" else state.outline
+        return boxes_of(state, self.shapes)
 
     def max_offset(self, state: BlockState) -> float:
-        offset, collision = state.offset, self.shapes == "collision"
-        moves = offset and (offset.moves_collision if collision else offset.moves_outline)
-        return offset.max_h if offset and moves else 0.0
+        return max_offset(state, self.shapes)
 
     def fluid(self, state: BlockState) -> Fluid | None:
         """A state's fluid, if it stops rays."""
         fluid = state.fluid
-        stops = fluid and (self.fluids == "any" or (self.fluids == "source" and fluid.is_source))
-        return fluid if stops else None
+        return fluid if fluid and stops_rays(fluid, self.fluids) else None
 
     def lets_bullets_through(self, state: BlockState) -> bool:
         return bool(self._bullet_passes and self._bullet_passes(state))

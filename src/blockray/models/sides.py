@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from blockray.game.faces import FACES, NORMALS
 from blockray.models.mesh import Floats, Integers
 
 # Seen from outside: top left, bottom left, bottom right, top right.
@@ -14,13 +15,12 @@ CORNERS: dict[str, Integers] = {
     "west": np.array([(0, 1, 0), (0, 0, 0), (0, 0, 1), (0, 1, 1)]),
     "east": np.array([(1, 1, 1), (1, 0, 1), (1, 0, 0), (1, 1, 0)]),
 }
-_NORMALS = np.array([corners.mean(axis=0) * 2 - 1 for corners in CORNERS.values()])
 # Which way U and V run.
 _AXES = {side: corners[[3, 1]] - corners[0] for side, corners in CORNERS.items()}
 
 
 def side_facing(normal: ArrayLike) -> str:
-    return list(CORNERS)[int(np.argmax(_NORMALS @ np.asarray(normal)))]
+    return FACES[int(np.argmax(NORMALS @ np.asarray(normal)))]
 
 
 def side_corners(side: str, low: Floats, high: Floats) -> Floats:
@@ -48,5 +48,5 @@ def projected_uvs(side: str, points: Floats) -> Floats:
 def locked_uvs(side: str, uvs: Floats, turn: Integers) -> Floats:
     """UVs with which the texture keeps its place in the world while the model turns."""
     points = CORNERS[side][0] + uvs @ _AXES[side]
-    turned_side = side_facing(turn @ _NORMALS[list(CORNERS).index(side)])
+    turned_side = side_facing(turn @ NORMALS[FACES.index(side)])
     return projected_uvs(turned_side, (points - 0.5) @ turn.T + 0.5)

@@ -120,3 +120,13 @@ def touch_box(box: Corners, a: Point, b: Point) -> Contact:
         if on_face and squared_distance(p, a) < best:
             face, point, best = (side + WEST) % 6, p, squared_distance(p, a)
     return Contact(face, point, False)
+
+
+@inlined_kernel
+def meet_box(box: Corners, a: Point, b: Point, six_faces: bool) -> Contact:
+    """A segment against one box, by the older test or the newer."""
+    if six_faces:
+        return touch_box(box, a, b)
+    d = minus(b, a)
+    share, face = enter_box(box, a, d, 1.0, NO_FACE)
+    return Contact(face, along(a, d, share), False)

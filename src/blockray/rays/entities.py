@@ -13,14 +13,12 @@ from blockray.rays.cells import HIT, INSIDE
 from blockray.rays.clipping import (
     NO_FACE,
     Contact,
-    along,
     contains,
     corners,
-    enter_box,
+    meet_box,
     minus,
     nearest_face,
     squared_distance,
-    touch_box,
 )
 from blockray.rays.segments import Points
 from blockray.rays.targets import Margin
@@ -52,10 +50,7 @@ def _clip_entity(
     box, d = corners(boxes, row), minus(b, a)
     if from_inside and contains(box, a):
         return Contact(nearest_face(d) ^ 1, a, True)
-    if six_faces:
-        return touch_box(box, a, b)
-    share, face = enter_box(box, a, d, 1.0, NO_FACE)
-    return Contact(face, along(a, d, share), False)
+    return meet_box(box, a, b, six_faces)
 
 
 @kernel

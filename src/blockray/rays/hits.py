@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from blockray.game.faces import FACES as FACES
 from blockray.game.states import BlockState
 from blockray.rays.batch import Stops
 from blockray.rays.cells import FLUID, IN_UNKNOWN, INSIDE
 from blockray.world.entity import Entity
 
-FACES = ("down", "up", "north", "south", "west", "east")
 _STOP_FIELDS = "_outcome", *Stops._fields[1:]
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from blockray.errors import InputError, unknown_name
 from blockray.game.rules.rays import RayRules
-from blockray.game.states import FULL_CUBE, NO_BOXES, BlockState, Boxes
+from blockray.game.states import FULL_CUBE, NO_BOXES, VANILLA, BlockState, Boxes, Fluid
 from blockray.world.entity import Entity
 from blockray.world.palette import UNKNOWN
 from blockray.world.world import World
@@ -123,7 +123,7 @@ class _Table:
         through: Callable[[BlockState], bool] | None,
     ) -> None:
         self._rules = rules
-        self._collision = shapes == "collision"
+        self._mode, self._collision = shapes, shapes == "collision"
         self._fluids = fluids
         self._through = through
         self._firsts: dict[bytes, int] = {}
@@ -146,7 +146,7 @@ class _Table:
                 if kind == EMPTY and fluid_box >= 0:
                     kind = FIXED
                 rows = first, first + len(shape), first + len(both)
-                forms.append((kind, fluid, fluid_box, *rows, self._max_offset(state)))
+                forms.append((kind, fluid, fluid_box, *rows, max_offset(state, self._mode)))
             joined = np.concatenate([old.forms, np.array(forms, FORM)], dtype=FORM)
             joined[UNKNOWN] = UNKNOWN_CHUNK, 0, -1, 0, 0, 0, 0.0
             self.shapes = old._replace(forms=joined, boxes=np.concatenate(boxes))
@@ -155,7 +155,7 @@ class _Table:
     def _shape(self, state: BlockState) -> tuple[int, Boxes]:
         if self._through and self._through(state):
             return EMPTY, NO_BOXES
-        shape = state.collision if self._collision else state.outline
+        shape = boxes_of(state, self._mode)
         if self._collision and state.name == "minecraft:scaffolding":
             based = state.properties["bottom"] == "true" and state.properties["distance"] != "0"
             return SCAFFOLDING_WITH_BASE if based else SCAFFOLDING, shape
@@ -169,19 +169,28 @@ class _Table:
         fluid = state.fluid
         if fluid is None:
             return 0, -1
-        stops = self._fluids == "any" or (self._fluids == "source" and fluid.is_source)
         box = CUBE_BOX if self._rules.fluids_fill_cell else fluid.amount
-        return 1 if fluid.kind == "water" else 2, box if stops else -1
+        return 1 if fluid.kind == "water" else 2, box if stops_rays(fluid, self._fluids) else -1
 
-    def _max_offset(self, state: BlockState) -> float:
-        offset = state.offset
-        if offset and (offset.moves_collision if self._collision else offset.moves_outline):
-            return offset.max_h
-        return 0.0
+
+def boxes_of(state: BlockState, shapes: str) -> Boxes:
+    return state.collision if shapes == "collision" else state.outline
+
+
+def max_offset(state: BlockState, shapes: str) -> float:
+    """How far a block's position can shift those boxes sideways."""
+    offset = state.offset
+    if offset and (offset.moves_collision if shapes == "collision" else offset.moves_outline):
+        return offset.max_h
+    return 0.0
+
+
+def stops_rays(fluid: Fluid, fluids: str) -> bool:
+    return fluids == "any" or (fluids == "source" and fluid.is_source)
 
 
 def _is_vanilla_stairs(state: BlockState) -> bool:
-    return state.name.startswith("minecraft:") and state.name.endswith("_stairs")
+    return state.name.startswith(VANILLA) and state.name.endswith("_stairs")
 
 
 def _filled_octants(shape: Boxes) -> Boxes:

@@ -32,7 +32,8 @@ _INTANGIBLE = {
     small_fireball snowball spectral_arrow splash_potion text_display trident
     wither_skull""".split()  # noqa: SIM905
 }
-_FULL_MARGIN = np.float32(0.3)
+FULL_MARGIN = float(np.float32(0.3))  # by which a projectile finds boxes larger
+_GROWTH_TICKS = np.float32(20)
 
 
 @dataclass(frozen=True)
@@ -57,11 +58,16 @@ def margin_for(margin: str | float, age: int | None, rules: RayRules) -> Margin:
         raise unknown_name("margin", margin, MARGINS)
     if margin == "cursor":
         return Margin(None)
-    blocks = _FULL_MARGIN
+    blocks = FULL_MARGIN
     if age is not None:
-        grown = np.float32(as_number(age, "age", 0, 2**31) - 2) / np.float32(20)
-        blocks = np.clip(grown, 0, blocks) if rules.margin_grows else blocks
+        ticks = as_number(age, "age", 0, 2**31)
+        blocks = growing_margin(ticks) if rules.margin_grows else blocks
     return Margin(float(blocks), margin == "arrow" and rules.arrows_prefer_bare_box)
+
+
+def growing_margin(age: float) -> float:
+    # GAME: the division is in float32.
+    return max(0.0, min(FULL_MARGIN, np.float64(np.float32(age - 2) / _GROWTH_TICKS)))
 
 
 def wants_none(wanted: object) -> bool:

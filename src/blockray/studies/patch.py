@@ -8,7 +8,14 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from blockray.blast.law import HIGHEST_ROLL, block_loss, game_steps, reach, start_strengths
+from blockray.blast.law import (
+    HIGHEST_ROLL,
+    block_loss,
+    game_steps,
+    reach,
+    samples_in_reach,
+    start_strengths,
+)
 from blockray.blast.march import Path as RayPath
 from blockray.blast.march import enters, march, new_path
 from blockray.blast.medium import BREAKS, Medium
@@ -187,7 +194,7 @@ def _routes_from(tile: Tile, at_risk: NDArray[np.int64], claim: Claim | None) ->
         return {}
     near = within_reach(as_box(targets.min(axis=0), targets.max(axis=0)), tile.threat)
     places, claimed = places_outside(claim, tile, near), claim.box if claim else _EVERYWHERE
-    path = new_path(int(far / 0.3))
+    path = new_path(samples_in_reach(tile.threat.power))
     found = np.empty((len(game_steps()) * len(path.losses), 3), np.int32)
     ends = np.empty(len(game_steps()), np.int64)
     routes: dict[bytes, Point] = {}

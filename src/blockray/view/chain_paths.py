@@ -5,7 +5,6 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from blockray.blast.chain.result import Chain
-from blockray.blast.chain.state import KINDS
 from blockray.blast.chain.traits import is_tnt
 from blockray.view.colours import rgb
 from blockray.view.framing import framed
@@ -15,8 +14,12 @@ from blockray.view.scene import Scene
 from blockray.world.coordinates import Box, as_box, box_size, enclosing
 
 MOST_PATHS = 400
-_COLOURS = dict(zip(KINDS, map(rgb, ("ff8c1a", "f2e2a0", "35e0c0")), strict=True))
-_NAMES = dict(zip(KINDS, ("TNT", "falling block", "ender pearl"), strict=True))
+MOVERS = {
+    "minecraft:tnt": Key("primed TNT", [rgb("ff8c1a")]),
+    "minecraft:falling_block": Key("falling block", [rgb("f2e2a0")]),
+    "minecraft:ender_pearl": Key("ender pearl", [rgb("35e0c0")]),
+}
+_COLOURS = {name: key.colours[0] for name, key in MOVERS.items()}
 _CLOSE_SIZE = 680, PANEL_SIZE[1]
 _MOST_MARKERS = 40
 _CLOSE, _WIDE = 12, 192  # cells drawn around the first explosion, or else the first entity
@@ -56,7 +59,7 @@ def chain_picture(run: Chain, *, title: str, subtitle: str) -> Image.Image:
             colour = WHITE if flight.outcome == "exploded" else _COLOURS[flight.name]
             panel.marker(flight.hit or flight.at, colour)
     shown = {flights[entity].name for entity in tracks}
-    legend = [Key(_NAMES[kind], [_COLOURS[kind]]) for kind in KINDS if kind in shown]
+    legend = [key for name, key in MOVERS.items() if name in shown]
     if any(flight.outcome == "exploded" for flight in ends):
         legend.append(Key("explosion", [WHITE], marker=True))
     return page(panels, title, subtitle, [*legend, Key("destroyed or lit", [CERTAIN])])

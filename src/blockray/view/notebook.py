@@ -15,7 +15,7 @@ from blockray.models.mesh import Mesh
 from blockray.models.splitting import Pieces
 from blockray.view.browser.faces import box_faces
 from blockray.view.chain_paths import chain_picture
-from blockray.view.figures import amount, counted
+from blockray.view.figures import amount, counted, position
 from blockray.view.framing import FRAMED_FOV, PERSPECTIVE_ANGLES, framed
 from blockray.view.heat_map import blast_picture
 from blockray.view.model_picture import boxes_apart, mesh_picture, pieces_apart
@@ -69,7 +69,7 @@ def _chain(run: Chain) -> Image.Image:
 def _blast(
     result: Odds | Shot, title: str, cells: ArrayLike, chances: ArrayLike | None = None
 ) -> Image.Image:
-    centre = " ".join(f"{value:.10g}" for value in np.round(result.centre, 4))
+    centre = position(result.centre)
     subtitle = f"Power {result.charge.power:g}, centred at {centre}, in Minecraft {result.version}"
     world = result._setting.world
     return blast_picture(world, result.centre, cells, chances, title=title, subtitle=subtitle)

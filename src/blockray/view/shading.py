@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from blockray.game.custom import CustomBlock
+from blockray.game.faces import FACES, NORMALS
 from blockray.game.states import BlockState
 from blockray.jit import kernel
 from blockray.parallel import in_parallel
@@ -15,7 +16,6 @@ from blockray.rays.batch import Stops, Tracer, empty_stops
 from blockray.rays.camera import Camera, geometric, view_axes
 from blockray.rays.cells import FLUID
 from blockray.rays.clipping import UP
-from blockray.rays.hits import FACES
 from blockray.rays.segments import Points
 from blockray.rays.shapes import NOBODY, shapes_of
 from blockray.view.colours import WATER, Rgb, drawn_boxes, has_stalks, look_of
@@ -27,7 +27,6 @@ BACKDROP: tuple[Rgb, Rgb] = (38, 45, 60), (20, 24, 33)  # at the top, and at the
 SKY: tuple[Rgb, Rgb] = (132, 176, 235), (214, 228, 243)
 
 _SAMPLES_AT_A_TIME = 1 << 16
-_NORMALS = np.array([(0, -1, 0), (0, 1, 0), (0, 0, -1), (0, 0, 1), (-1, 0, 0), (1, 0, 0)], float)
 _SKY_LIGHT = np.array([0.45, 0.72, 0.68, 0.68, 0.66, 0.66])[:, None] * (0.95, 0.99, 1.08)
 _SUN_LIGHT = np.array([0.52, 0.47, 0.38])
 _SUN_TURNS = np.array([(-2, -0.7), (0.7, -2), (-0.7, 2), (2, 0.7)])  # degrees, for soft shadows
@@ -133,8 +132,8 @@ class _Painter:
         colours[water], opacity[water] = WATER.top, WATER.opacity
         colours += (tints[:, :3] - colours) * strength[:, None]
 
-        lifted = stops.point + _NORMALS[face] * _LIFT
-        facing = (_NORMALS @ sun).clip(0)[face]
+        lifted = stops.point + NORMALS[face] * _LIFT
+        facing = (NORMALS @ sun).clip(0)[face]
         lit = np.flatnonzero(facing)
         facing[lit] *= ~_traced(self._opaque, lifted[lit], lifted[lit] + sun * 256).hit
         distances = np.linalg.norm(stops.point - self._camera.eye, axis=1)

@@ -9,9 +9,8 @@ import blockray as br
 from blockray.game.sources import SOURCES
 from blockray.game.versions import version
 from blockray.view.browser.conversion import in_version
-from blockray.view.browser.markup import numbers
 from blockray.view.browser.workbench import Workbench, show_blast, show_chain
-from blockray.view.figures import amount, percent
+from blockray.view.figures import amount, percent, position
 from blockray.world.demo import DEMO_TNT, demo_world
 from tests.formats import making
 from tests.view.browser.pages import click_down, control, meshes, nodes, text, triangles, use
@@ -41,7 +40,7 @@ def test_every_source_gives_the_engines_odds(stage, world, click):
         odds = br.odds(world, br.Charge.of(source, FEET))
         said = f"{amount(odds.chance.sum())} lost" if len(odds) else "No block can break"
         assert said in text(stage, "blast")
-        assert numbers(odds.centre) in text(stage, "blast")
+        assert position(odds.centre) in text(stage, "blast")
     use(stage, "Source", "sphere")
     use(stage, "Power", 5.0)
     assert amount(br.odds(world, br.Charge.sphere(FEET, 5)).chance.sum()) in text(stage, "blast")
@@ -114,7 +113,7 @@ def test_a_target_shows_its_samples_damage_and_push(stage, world, click):
     said = text(stage, "target")
     assert f"{impact.clear} of {impact.samples} samples" in said
     assert f"{impact.damage:.2f} (" in said
-    assert numbers(impact.knockback) in said
+    assert position(impact.knockback) in said
     greens = nodes(stage)["/target/lines"].colors[:, 0].argmax(axis=1) == 1
     assert greens.tolist() == shot.sight_lines(target)[1].tolist()
     use(stage, "Armour", "<cardboard>")
@@ -128,7 +127,7 @@ def test_the_ray_tool_shows_point_face_and_shape(stage, world, click):
     hits = br.cast(world, (17.5, 6.62, 21.5), control(stage, "To").value)
     said = text(stage, "ray")
     assert said.startswith("oak_fence[")
-    assert f"point {numbers(hits.point)} face up" in said
+    assert f"point {position(hits.point)} face up" in said
     assert "cell 20 5 20 box 0 0 0.375 1 1 0.625" in said
     use(stage, "Shapes", "collision")
     assert "1 1.5 0.625" in text(stage, "ray")

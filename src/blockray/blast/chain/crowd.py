@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blockray.blast.chain.state import FALLING, MOVING, NONE, TNT, Record, Records
-from blockray.game.java_random import INCREMENT, MASK, MULTIPLIER
+from blockray.blast.random_kernels import next_double
 from blockray.jit import kernel
 from blockray.rays.shapes import FALLING_BLOCK, NOBODY, SINKS, Mover
 from blockray.world.coordinates import Cell, Point
@@ -158,13 +158,6 @@ def admit(crowd: Crowd, paths: Records, clock: Record, count: int) -> None:
 
 
 @kernel
-def _next_double(state: int) -> tuple[int, float]:
-    first = (state * MULTIPLIER + INCREMENT) & MASK
-    second = (first * MULTIPLIER + INCREMENT) & MASK
-    return second, (((first >> 22) << 27) + (second >> 21)) / (1 << 53)
-
-
-@kernel
 def prime(law: Record, clock: Record, body: Record, cell: Cell, lit_by: int) -> None:
     """Fill in a blank body as the TNT that a block becomes."""
     x, z = cell[0] + 0.5, cell[2] + 0.5
@@ -172,10 +165,10 @@ def prime(law: Record, clock: Record, body: Record, cell: Cell, lit_by: int) -> 
         x, z = np.float64(np.float32(cell[0]) + _HALF), np.float64(np.float32(cell[2]) + _HALF)
     put(body["at"], (x, float(cell[1]), z))
     if law["angle_uses_world_generator"]:
-        clock["random"], share = _next_double(int(clock["random"]))
+        clock["random"], share = next_double(int(clock["random"]))
         x, z = -math.sin(share * _TURN) * 0.02, -math.cos(share * _TURN) * 0.02
     else:
-        clock["own_random"], share = _next_double(int(clock["own_random"]))
+        clock["own_random"], share = next_double(int(clock["own_random"]))
         angle = np.float64(np.float32(share * (2 * math.pi)))
         x = np.float64(-np.float32(math.sin(angle)) * _KICK)
         z = np.float64(-np.float32(math.cos(angle)) * _KICK)

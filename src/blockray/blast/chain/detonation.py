@@ -13,11 +13,17 @@ from blockray.blast.chain.traits import IS_TNT
 from blockray.blast.exposure import ImpactRules
 from blockray.blast.lane_table import MAX_LANE_POWER, TOO_CLOSE, LaneTable, lane_table
 from blockray.blast.lanes import DRAWN, Scratch, per_thread, shoot
-from blockray.blast.law import PER_ROLL, RAY_COUNT, game_steps, reach, start_strength
+from blockray.blast.law import (
+    RAY_COUNT,
+    game_steps,
+    samples_in_reach,
+    start_strength,
+)
 from blockray.blast.march import Path, list_affected, new_path
 from blockray.blast.medium import BREAKS
-from blockray.blast.order import hash_order, new_links, next_int, shuffle
-from blockray.game.java_random import INCREMENT, MASK, MULTIPLIER
+from blockray.blast.order import hash_order, new_links, shuffle
+from blockray.blast.random_kernels import next_float, next_int
+from blockray.game.java_random import MASK
 from blockray.jit import kernel
 from blockray.rays.clipping import minus, plus
 from blockray.rays.crossings import place_of
@@ -35,17 +41,17 @@ class Workshop(NamedTuple):
 
     table: LaneTable
     scratch: Scratch
-    steps: NDArray[np.float64]
-    strengths: NDArray[np.float32]
+    steps: NDArray[np.float64]  # (1352, 3)
+    strengths: NDArray[np.float32]  # (1352,)
     path: Path
-    found: NDArray[np.int32]  # rows of x, y, z and palette id
-    links: NDArray[np.int32]
-    order: NDArray[np.int32]  # the rows of the affected cells
+    found: NDArray[np.int32]  # (rows, 4) x, y, z and palette id; a row for each possible sample
+    links: NDArray[np.int32]  # working memory for `hash_order`
+    order: NDArray[np.int32]  # (rows,) those of `found` that are the affected cells
     sight: Sight
 
 
 def new_workshop(greatest_power: float) -> Workshop:
-    samples = int(reach(greatest_power) / 0.3) + 1
+    samples = samples_in_reach(greatest_power)
     rows = RAY_COUNT * samples
     return Workshop(
         lane_table(),
@@ -134,8 +140,8 @@ def _cast_rays(scene: Scene, shop: Workshop, centre: Point, power: np.float32, r
         if count != TOO_CLOSE and tnt < 2:
             return count
     for ray in range(RAY_COUNT):
-        random = (random * MULTIPLIER + INCREMENT) & MASK
-        shop.strengths[ray] = start_strength(power, np.float32(random >> 24) * PER_ROLL)
+        random, roll = next_float(random)
+        shop.strengths[ray] = start_strength(power, roll)
     rows = list_affected(scene.medium, centre, shop.steps, shop.strengths, shop.path, found)
     return hash_order(found, rows, shop.links, shop.order)
 

@@ -31,21 +31,19 @@ from blockray.jit import kernel
 from blockray.rays.cells import HIT, IN_UNKNOWN, IN_UNLOADED
 from blockray.rays.clipping import (
     NO_FACE,
-    along,
-    enter_box,
+    meet_box,
     minus,
     plus,
     squared_distance,
-    touch_box,
 )
+from blockray.rays.targets import FULL_MARGIN, growing_margin
 from blockray.rays.walk import FROM_THE_START, cell_at, trace
 from blockray.world.coordinates import Point
 from blockray.world.grid import UNLOADED
 
 _AIR_DRAG = float(np.float32(0.99))
 _WATER_DRAG = float(np.float32(0.8))
-_MARGIN = np.float32(0.3)  # by which a pearl finds the boxes of others larger
-_GROWTH_TICKS = np.float32(20)
+_margin_at = kernel(growing_margin)
 
 
 @kernel
@@ -102,10 +100,8 @@ def _first_body(
     crowd: Crowd, law: Record, clock: Record, age: int, a: Point, b: Point, six_faces: bool
 ) -> tuple[bool, Point]:
     """Whether a segment meets primed TNT or a falling block, and where it then ends."""
-    margin = np.float64(_MARGIN)
-    if law["margin_grows"]:
-        margin = max(0.0, min(margin, np.float64(np.float32(age - 2) / _GROWTH_TICKS)))  # type: ignore[assignment]
-    grow, way = (margin, margin, margin), minus(b, a)
+    margin = _margin_at(age) if law["margin_grows"] else FULL_MARGIN
+    grow = margin, margin, margin
     low = min(a[0], b[0]) - 2, min(a[1], b[1]) - 2, min(a[2], b[2]) - 2
     high = max(a[0], b[0]) + 2, max(a[1], b[1]) + 2, max(a[2], b[2]) + 2
     nearest, end = math.inf, b
@@ -117,11 +113,7 @@ def _first_body(
             continue
         own = box_of(other)
         box = minus((own[0], own[1], own[2]), grow), plus((own[3], own[4], own[5]), grow)
-        if six_faces:
-            face, point, _ = touch_box(box, a, b)
-        else:
-            share, face = enter_box(box, a, way, 1.0, NO_FACE)
-            point = along(a, way, share)
+        face, point, _ = meet_box(box, a, b, six_faces)
         if face != NO_FACE and squared_distance(a, point) < nearest:
             nearest, end = squared_distance(a, point), point
     return nearest < math.inf, end

@@ -22,6 +22,7 @@ from blockray.blast.chain.state import (
     Log,
     Records,
 )
+from blockray.blast.drops import totals_by_name
 from blockray.errors import InputError
 from blockray.formats.palettes import write_entry
 from blockray.game.states import BlockState
@@ -143,12 +144,7 @@ class Chain(Pictured):
     @cached_property
     def losses(self) -> dict[str, int]:
         """Destroyed blocks by name, commonest first."""
-        totals: dict[str, int] = {}
-        ids, counts = np.unique(self.before.ids_at(self.destroyed), return_counts=True)
-        for state, count in zip(ids.tolist(), counts.tolist(), strict=True):
-            name = self.before.palette.states[state].name
-            totals[name] = totals.get(name, 0) + count
-        return dict(sorted(totals.items(), key=lambda entry: (-entry[1], entry[0])))
+        return totals_by_name(self.before, np.bincount(self.before.ids_at(self.destroyed)))
 
     @cached_property
     def flights(self) -> tuple[Flight, ...]:

@@ -15,6 +15,7 @@ from blockray.blast.chain.starts import (
     wave_of,
 )
 from blockray.blast.chain.state import Log
+from blockray.blast.setting import tnt_explodes
 from blockray.errors import InputError, warn
 from blockray.game import game_rules
 from blockray.game.java_random import random_seed, seeded_state
@@ -105,9 +106,8 @@ class Setup:
             raise InputError(
                 f"the run would stop at tick {self.ticks}, before its start at {first}"
             )
-        self._tnt_explodes = game_rules.with_defaults(world.game_rules)["tntExplodes"] or not (
-            world.rules.blast.has_tnt_explodes_game_rule
-        )
+        chosen = game_rules.with_defaults(world.game_rules)
+        self._tnt_explodes = tnt_explodes(world.rules.blast, chosen)
         waves = self._waves.values()
         if not self._tnt_explodes and any(wave.lit for wave in waves):
             raise InputError("TNT cannot be lit while the game rule tntExplodes is false")

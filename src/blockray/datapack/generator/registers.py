@@ -7,7 +7,7 @@ is measured from the centre of the cell that is being looked at, which halves ev
 from typing import NamedTuple
 
 from blockray.datapack.generator.builder import NAMESPACE, Label, Score, Shift
-from blockray.rays.hits import FACES as FACE_NAMES
+from blockray.game.faces import FACES as FACE_NAMES
 
 UNIT = 16_000
 HALF = UNIT // 2

@@ -13,17 +13,13 @@ from blockray.view.browser import markup
 from blockray.view.browser.charge_tool import losses_table
 from blockray.view.browser.stage import set_value
 from blockray.view.browser.terrain import Terrain
+from blockray.view.chain_paths import MOVERS
 from blockray.view.colours import rgb
 from blockray.view.figures import counted
 from blockray.view.picture import Key
 
 MAX_PATH_SEGMENTS = 60_000
 MAX_EXPORTED_FRAMES = 80
-MOVERS = {
-    "minecraft:tnt": Key("primed TNT", [rgb("ff5340")]),
-    "minecraft:falling_block": Key("falling block", [rgb("e8d69a")]),
-    "minecraft:ender_pearl": Key("ender pearl", [rgb("35e0b8")]),
-}
 _FLASH = Key("explosion", [rgb("fff3a6")])
 _FLASH_TICKS = 4
 _TICK = 0.05  # seconds

@@ -11,13 +11,13 @@ from blockray.blast.odds import Odds, odds
 from blockray.blast.setting import Setting
 from blockray.blast.shot import Shot, explode
 from blockray.errors import InputError, warn
+from blockray.game.faces import NORMALS
 from blockray.game.sources import SOURCES
 from blockray.view.browser import markup
-from blockray.view.browser.faces import NORMALS
-from blockray.view.browser.markup import Html, numbers, short
+from blockray.view.browser.markup import Html
 from blockray.view.browser.stage import set_value
 from blockray.view.browser.terrain import Pick, Terrain
-from blockray.view.figures import LIKELY, amount, counted
+from blockray.view.figures import LIKELY, amount, counted, position, short
 from blockray.view.heat_map import CERTAIN, heat_colours, heat_key
 from blockray.view.picture import WHITE, Key
 from blockray.world.coordinates import ChunkPosition, Point, as_point, cell_of
@@ -172,7 +172,7 @@ class ChargeTool:
     def _described(self, result: Odds | Shot, what: str) -> Html:
         charge = result.charge
         size = f"radius {charge.radius:g}" if charge.radius else f"power {charge.power:g}"
-        text = f"{what} at {size}, centred at {numbers(result.centre)}, in {result.version}."
+        text = f"{what} at {size}, centred at {position(result.centre)}, in {result.version}."
         around = self._terrain.world[cell_of(result.centre)]
         if around.is_opaque_cube:
             text += f" The centre is inside {short(around.name)}."

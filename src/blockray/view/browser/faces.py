@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from blockray.game.faces import NORMALS
 from blockray.view.browser.glb import Quads, packed
 from blockray.view.colours import Look
 
@@ -14,7 +15,6 @@ UNIT = 256  # corners are whole numbers of these to a block
 OPAQUE = -1  # a cover that hides every neighbour's face
 # Down, up, north, south, west, east. No two that meet are alike.
 SHADES = np.array([0.55, 1.0, 0.84, 0.86, 0.68, 0.7])
-NORMALS = np.array([(0, -1, 0), (0, 1, 0), (0, 0, -1), (0, 0, 1), (-1, 0, 0), (1, 0, 0)])
 # For each face, the two axes along it, in the order that makes its corners run anticlockwise.
 _ALONG = np.array([(0, 2), (2, 0), (1, 0), (0, 1), (2, 1), (1, 2)])
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from blockray.game.offsets import position_offset
 from blockray.game.states import FULL_CUBE, NO_BOXES, BlockState
+from blockray.rays.shapes import max_offset
 from blockray.view.browser.faces import OPAQUE, Faces, FaceTable, Form
 from blockray.view.browser.glb import Quads
 from blockray.view.colours import LAVA, WATER, drawn_boxes, look_of
@@ -95,4 +96,4 @@ def _fluid_key(state: BlockState) -> int:
 
 
 def _sway(state: BlockState) -> float:
-    return state.offset.max_h if state.offset and state.offset.moves_outline else 0.0
+    return max_offset(state, "outline")

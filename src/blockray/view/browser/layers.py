@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from blockray.view.browser import markup
 from blockray.view.browser.stage import Stage
 from blockray.view.browser.terrain import Terrain
+from blockray.view.figures import position
 from blockray.world.coordinates import Box, box_size
 from blockray.world.world import World
 
@@ -24,7 +25,7 @@ def set_scene(stage: Stage, world: World, box: Box, title: str, focus: ArrayLike
     else:
         stage.frame(points)
     size = "×".join(map(str, box_size(box)))
-    where = f"{size} blocks from {markup.numbers(box[0])}"
+    where = f"{size} blocks from {position(box[0])}"
     stage.set_heading(title, markup.paragraph(where, "quiet"))
     return terrain
 

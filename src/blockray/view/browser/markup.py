@@ -72,14 +72,6 @@ def encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def numbers(values: Iterable[float]) -> str:
-    return " ".join(f"{round(value, 4) + 0:.4f}".rstrip("0").rstrip(".") for value in values)
-
-
-def short(name: str) -> str:
-    return name.removeprefix("minecraft:")
-
-
 def _key(key: Key) -> str:
     label, colours = plain(key.label), ",".join(map(_css, key.colours))
     if key.upto:

@@ -10,18 +10,18 @@ from blockray.blast.impacts import impacts_on, sight_lines
 from blockray.blast.ray_phase import cells_before
 from blockray.blast.setting import Setting
 from blockray.game.entities import entity_names
+from blockray.game.faces import FACES
 from blockray.game.offsets import position_offset
 from blockray.game.states import FULL_CUBE, BlockState, Boxes
 from blockray.rays.casting import cast
-from blockray.rays.hits import FACES
-from blockray.rays.shapes import FLUID_MODES, SHAPE_MODES
+from blockray.rays.shapes import FLUID_MODES, SHAPE_MODES, boxes_of, max_offset
 from blockray.view.browser import markup
 from blockray.view.browser.charge_tool import ChargeTool, standing_place
-from blockray.view.browser.markup import Html, numbers, short
+from blockray.view.browser.markup import Html
 from blockray.view.browser.stage import set_value
 from blockray.view.browser.terrain import Pick, Terrain
 from blockray.view.colours import rgb
-from blockray.view.figures import percent
+from blockray.view.figures import percent, position, short
 from blockray.view.picture import WHITE, Key
 from blockray.world.coordinates import Cell, Point, as_cell
 from blockray.world.entity import Entity
@@ -87,7 +87,7 @@ class BlockProbe(Probe):
             _placed(state, cell, "outline") if len(state.outline) else FULL_CUBE + np.tile(cell, 2)
         )
         self._stage.outlines("/block/shape", shape + _SWELL, WHITE, 3)
-        rows = [("cell", numbers(cell)), ("resistance", f"{state.resistance:,.7g}")]
+        rows = [("cell", position(cell)), ("resistance", f"{state.resistance:,.7g}")]
         if not np.isclose(state.effective_resistance, state.resistance):
             rows.append(("with its fluid", f"{state.effective_resistance:,.7g}"))
         if odds is not None:
@@ -127,7 +127,7 @@ class TargetProbe(Probe):
         target = Entity(self._kind.value, self._feet, armor=self._armor.value)
         box = np.array(target.box(world.version))
         stage.outlines("/target/box", box, WHITE)
-        title = markup.paragraph(f"{short(target.name)} at {numbers(target.at)}", "strong")
+        title = markup.paragraph(f"{short(target.name)} at {position(target.at)}", "strong")
         if odds is None:
             return [title, "Place a charge to see what it does to this target."]
         setting = Setting(world, odds.charge)
@@ -147,7 +147,7 @@ class TargetProbe(Probe):
                 f"damage on {setting.difficulty}",
                 f"{impact.damage:.2f} ({impact.damage / 2:.1f} hearts)",
             ),
-            ("push, in blocks a tick", numbers(impact.knockback)),
+            ("push, in blocks a tick", position(impact.knockback)),
         ]
         keys = Key("clear", [_CLEAR]), Key("blocked", [_BLOCKED]), Key("push × 4", [_RAY])
         return [title, markup.table(rows), markup.legend(keys)]
@@ -193,7 +193,7 @@ class RayProbe(Probe):
             text = "It reaches a chunk that the save lacks." if hits.unknown else "It hits nothing."
             return [markup.paragraph(text, "strong")]
         rows = [
-            ("point", numbers(hits.point)),
+            ("point", position(hits.point)),
             ("face", FACES[hits.face]),
             ("distance", f"{hits.distance:.4f}"),
         ]
@@ -203,7 +203,7 @@ class RayProbe(Probe):
             name, cell = str(hits.block), as_cell(hits.cell)
             shape = _placed(hits.block, cell, shapes)[: 0 if hits.fluid else None]
             own = (shape - np.tile(cell, 2))[:_MOST_BOXES_LISTED]
-            rows += [("cell", numbers(cell)), *(("box", numbers(box)) for box in own)]
+            rows += [("cell", position(cell)), *(("box", position(box)) for box in own)]
         stage.outlines("/ray/shape", shape + _SWELL, WHITE, 2.5)
         stage.dots("/ray/point", hits.point, _RAY, 0.12)
         return [markup.paragraph(short(name), "strong"), markup.table(rows)]
@@ -211,11 +211,10 @@ class RayProbe(Probe):
 
 def _placed(state: BlockState, cell: Cell, shapes: str) -> Boxes:
     """A block's boxes where they stand in the world."""
-    is_outline, offset = shapes == "outline", state.offset
     corner = np.array(cell, float)
-    if offset and (offset.moves_outline if is_outline else offset.moves_collision):
-        corner += position_offset(cell[0], cell[2], offset.max_h, 0.0)
-    placed: Boxes = (state.outline if is_outline else state.collision) + np.tile(corner, 2)
+    if sway := max_offset(state, shapes):
+        corner += position_offset(cell[0], cell[2], sway, 0.0)
+    placed: Boxes = boxes_of(state, shapes) + np.tile(corner, 2)
     return placed
 
 
