@@ -39,6 +39,7 @@ from blockray.world.palette import AIR
 
 DRAWN = -1.0  # in place of a fixed roll
 _ZERO = np.float32(0)
+_DRIFT = 1e-6  # more than the rounding in the sum of a ray's steps
 
 
 class Scratch(NamedTuple):
@@ -187,7 +188,7 @@ def surroundings(medium: Medium, centre: Point, strongest: np.float32) -> tuple[
     own = math.floor(x), math.floor(y), math.floor(z)
     first = medium.losses[state_at(medium.grid, *own)] if is_inside(medium, *own) else _ZERO
     steps = min(most_samples(max(strongest - first, _ZERO)), STEPS)
-    far = max(steps - 1, 0) * STEP + 1e-6
+    far = max(steps - 1, 0) * STEP + _DRIFT
     low = math.floor(x - far), math.floor(y - far), math.floor(z - far)
     high = math.floor(x + far), math.floor(y + far), math.floor(z + far)
     return steps, (low, high), CENTRE - own[0] - SIDE * own[2] - SIDE * SIDE * own[1]

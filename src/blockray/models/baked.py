@@ -8,11 +8,11 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from blockray.models.mesh import Cell, Mesh, group_patterns
+from blockray.models.mesh import Mesh, group_patterns
 from blockray.models.model import Model
 from blockray.models.splitting import Pieces, check_compat, split
 from blockray.models.turns import turn_cell, turn_mesh
-from blockray.world.coordinates import as_cell
+from blockray.world.coordinates import Cell, as_cell
 
 MAX_CACHED_KEYS = 10  # sets of visible groups
 

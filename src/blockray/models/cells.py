@@ -9,8 +9,8 @@ import numpy as np
 
 from blockray.errors import InputError, LimitError
 from blockray.jit import kernel
-from blockray.models.mesh import MAX_COORDINATE, MAX_LISTED_CELLS, Cell, Integers
-from blockray.world.coordinates import as_cell
+from blockray.models.mesh import MAX_COORDINATE, MAX_LISTED_CELLS, Integers
+from blockray.world.coordinates import Cell, as_cell
 
 _Value = TypeVar("_Value")
 
@@ -43,7 +43,7 @@ class ByCell(Mapping[Cell, _Value]):
         return len(self._filled)
 
 
-def as_cells(cells: Integers) -> list[Cell]:
+def as_tuples(cells: Integers) -> list[Cell]:
     return list(zip(*cells.T.tolist(), strict=True))
 
 

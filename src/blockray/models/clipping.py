@@ -28,14 +28,16 @@ WHOLE, FIRST_HALF, SECOND_HALF = 0, 1, 2
 
 
 class Quads(NamedTuple):
-    positions: Floats
-    uvs: Floats
-    normals: Floats
+    positions: Floats  # (N, 4, 3)
+    uvs: Floats  # (N, 4, 2)
+    normals: Floats  # (N, 4, 3)
 
 
 class Scratch(NamedTuple):
-    polygons: Floats
-    sizes: Integers
+    """Polygons 0 to 2 are what is left to cut along each of `_AXES`; 3 is a piece; 4 is spare."""
+
+    polygons: Floats  # (5, 16, 8): each corner's position, UV and normal
+    sizes: Integers  # (5,) how many corners each has
     cell: Integers  # of `polygons[3]`
     front: Floats  # twice the vector area of the face being cut
 

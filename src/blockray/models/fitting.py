@@ -11,10 +11,10 @@ import numpy as np
 from blockray.errors import InputError
 from blockray.game.custom import CustomBlock
 from blockray.models.box_cover import approximate_cover, bounds, trimmed, window
-from blockray.models.cells import ByCell, as_cells, nearest
+from blockray.models.cells import ByCell, as_tuples, nearest
 from blockray.models.cutting import grid_around
 from blockray.models.exact_cover import exact_cover
-from blockray.models.mesh import Cell, Floats, Integers, Mesh
+from blockray.models.mesh import Floats, Integers, Mesh
 from blockray.models.model import Model
 from blockray.models.shapes import DEFAULT_RESISTANCE, Shapes
 from blockray.models.silhouette import silhouette_overlaps
@@ -22,7 +22,7 @@ from blockray.models.splitting import Pieces, split
 from blockray.models.voxels import STEPS, Solid, by_cell, solid_voxels
 from blockray.models.writers.java import java_source
 from blockray.progress import Progress, check_progress
-from blockray.world.coordinates import as_whole
+from blockray.world.coordinates import Cell, as_whole
 from blockray.world.pictured import Pictured
 
 MAX_BOXES_PER_CELL = 64
@@ -116,7 +116,7 @@ def fit_boxes(
     if clip or (pieces.listed is None and not pieces.compat):
         used &= (listed[owners] == grid + corner).all(axis=1)
     members = defaultdict(list)
-    for owner, place in zip(as_cells(listed[owners[used]]), grid[used], strict=True):
+    for owner, place in zip(as_tuples(listed[owners[used]]), grid[used], strict=True):
         members[owner].append(place)
     fitted, known = {}, {}
     for done, cell in enumerate(sorted(members), start=1):

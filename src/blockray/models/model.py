@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from blockray.models.mesh import Cell, Integers, Mesh
+from blockray.models.mesh import Integers, Mesh
 from blockray.models.turns import quarter_turns
+from blockray.world.coordinates import Cell
 
 if TYPE_CHECKING:
     from blockray.models.baked import BakedModel

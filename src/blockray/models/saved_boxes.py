@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from blockray.models.fitting import fit_boxes
-from blockray.models.mesh import Cell, Floats
+from blockray.models.mesh import Floats
 from blockray.models.opening import open_model
 from blockray.models.readers.assets import read_json
 from blockray.models.readers.document import Node
+from blockray.world.coordinates import Cell
 
 
 def open_boxes(path: str) -> Mapping[Cell, Floats]:

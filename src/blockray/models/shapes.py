@@ -10,8 +10,9 @@ import numpy as np
 from blockray.errors import InputError
 from blockray.file_names import is_reserved
 from blockray.game.custom import MAX_OVERHANG, CustomBlock
-from blockray.models.mesh import Cell, Floats
+from blockray.models.mesh import Floats
 from blockray.models.turns import FACINGS, facing_turn, turn_boxes, turn_cell
+from blockray.world.coordinates import Cell
 
 DEFAULT_RESISTANCE = 6.0  # as stone and iron have
 

@@ -11,6 +11,7 @@ from blockray.models.sides import box_quads
 
 DIRECTIONS = 64
 PIXELS = 160  # across the picture
+_THINNEST = 1e-9  # in place of no width, for a flat model seen from its edge
 
 
 def silhouette_overlaps(quads: Floats, shapes: Sequence[Floats]) -> list[float]:
@@ -20,7 +21,7 @@ def silhouette_overlaps(quads: Floats, shapes: Sequence[Floats]) -> list[float]:
     overlaps = np.zeros((DIRECTIONS, len(shapes)))
     for index, view in enumerate(_views()):
         low, size = (corners @ view).min(axis=(0, 1)), np.ptp(corners @ view, axis=(0, 1))
-        scale = PIXELS / np.maximum(size, 1e-9)
+        scale = PIXELS / np.maximum(size, _THINNEST)
         model, *others = (_outline((surface @ view - low) * scale) for surface in surfaces)
         for column, other in enumerate(others):
             union = np.count_nonzero(model | other)

@@ -12,7 +12,7 @@ from blockray.errors import FileError, InputError, LimitError, unknown_name, war
 from blockray.files import PathLike
 from blockray.models.cells import (
     ByCell,
-    as_cells,
+    as_tuples,
     best_master,
     checked_cells,
     in_ie_order,
@@ -20,11 +20,11 @@ from blockray.models.cells import (
 )
 from blockray.models.clipping import EPSILON
 from blockray.models.cutting import cut_mesh
-from blockray.models.mesh import MAX_LISTED_CELLS, Cell, Integers, Mesh, halves, unit
+from blockray.models.mesh import MAX_LISTED_CELLS, Integers, Mesh, halves, unit
 from blockray.models.model import Model
 from blockray.models.turns import turn_mesh
 from blockray.models.voxels import enclosed_cells
-from blockray.world.coordinates import as_cell, as_number, box_size
+from blockray.world.coordinates import Cell, as_cell, as_number, box_size
 from blockray.world.pictured import Pictured
 
 MAX_OVERHANG = 0.5
@@ -65,7 +65,7 @@ class Pieces(ByCell[Mesh], Pictured):
             self.whole = turn_mesh(model.mesh, turn)
             self.listed = None if listed is None else listed @ turn.T
         self._mesh = mesh
-        super().__init__(_Runs(mesh, as_cells(cells), ends.tolist()), mesh.take(slice(0)))
+        super().__init__(_Runs(mesh, as_tuples(cells), ends.tolist()), mesh.take(slice(0)))
 
     def __repr__(self) -> str:
         return f"Pieces({self.model.name}, cells={len(self)}, quads={self.quad_count})"
@@ -74,8 +74,8 @@ class Pieces(ByCell[Mesh], Pictured):
     def cells(self) -> tuple[Cell, ...]:
         """The listed cells; or else those with a piece, and those that the model encloses."""
         if self.listed is not None:
-            return tuple(sorted(as_cells(self.listed)))
-        return tuple(sorted({*self, *as_cells(enclosed_cells(self.whole, self.model.name))}))
+            return tuple(sorted(as_tuples(self.listed)))
+        return tuple(sorted({*self, *as_tuples(enclosed_cells(self.whole, self.model.name))}))
 
     @property
     def quad_count(self) -> int:
@@ -90,7 +90,7 @@ class Pieces(ByCell[Mesh], Pictured):
         if self.listed is not None:
             return []
         poked = [cell for cell, piece in self.items() if _only_pokes_in(piece, depth + EPSILON)]
-        enclosed = set(as_cells(enclosed_cells(self.whole, self.model.name))) if poked else set()
+        enclosed = set(as_tuples(enclosed_cells(self.whole, self.model.name))) if poked else set()
         return [cell for cell in poked if cell not in enclosed]
 
     def save(
@@ -186,4 +186,4 @@ def _structure_cells(path: PathLike) -> list[Cell]:
     filled = np.array([is_block(state) for state in world.palette.states])[ids]
     if not 0 < filled.sum() <= MAX_LISTED_CELLS:
         raise LimitError(f"{path}: has {filled.sum():,} blocks; it needs 1 to {MAX_LISTED_CELLS:,}")
-    return as_cells(np.argwhere(filled) + world.bounds[0])
+    return as_tuples(np.argwhere(filled) + world.bounds[0])

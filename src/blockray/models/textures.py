@@ -11,6 +11,7 @@ from blockray.models.cutting import cut_mesh
 from blockray.models.mesh import Material, Mesh, join
 
 _SLACK = 1e-3  # UVs this far outside 0 to 1 are rounding, not a repeat
+_NO_SKEW = 1e-6  # a quad this near to a parallelogram is one
 
 
 def picture(material: Material) -> Image.Image | None:
@@ -42,7 +43,7 @@ def _cut_into_tiles(mesh: Mesh) -> Mesh:
     parallelograms = np.ones(len(mesh), bool)
     for values in (mesh.quads, mesh.uvs):
         skew = values[:, 0] + values[:, 2] - values[:, 1] - values[:, 3]
-        parallelograms &= np.abs(skew).max(axis=1) < 1e-6
+        parallelograms &= np.abs(skew).max(axis=1) < _NO_SKEW
     faces = join([mesh.take(parallelograms), halves.take(~np.tile(parallelograms, 2))])
     weights = np.tile([(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (0.0, 1.0)], (len(faces), 1, 1))
     weights[: parallelograms.sum(), 3] = (-1, 1)

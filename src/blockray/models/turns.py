@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from blockray.errors import unknown_name
-from blockray.models.mesh import Cell, Floats, Integers, Mesh
+from blockray.models.mesh import Floats, Integers, Mesh
+from blockray.world.coordinates import Cell
 
 FACINGS = {"north": 0, "east": 90, "south": 180, "west": 270}  # a blockstate's y for each
 MIRROR = np.diag([-1, 1, 1])

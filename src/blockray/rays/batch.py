@@ -25,13 +25,13 @@ _ALL = np.empty(0, np.int64)
 class Stops(NamedTuple):
     """Where each of N rays stopped."""
 
-    outcome: NDArray[np.uint8]
+    outcome: NDArray[np.uint8]  # (N,), as are those not marked; the codes are in `cells`
     hit: NDArray[np.bool_]
-    cell: NDArray[np.int32]
-    point: NDArray[np.float64]
+    cell: NDArray[np.int32]  # (N, 3); of a ray that waits for a chunk, where it resumes
+    point: NDArray[np.float64]  # (N, 3)
     distance: NDArray[np.float64]
-    face: NDArray[np.int8]
-    state: NDArray[np.uint16]
+    face: NDArray[np.int8]  # an index of FACES, or NO_FACE
+    state: NDArray[np.uint16]  # a palette id
 
     def part(self, rays: slice) -> "Stops":
         return Stops._make(array[rays] for array in self)

@@ -14,7 +14,7 @@ DOWN, UP, NORTH, SOUTH, WEST, EAST = range(6)
 EPSILON = 1e-7
 _OLD_EPSILON = float(np.float32(1e-7))
 
-Corners = tuple[Point, Point]  # a box's lowest and highest
+CornerPair = tuple[Point, Point]  # a box's lowest and highest
 
 
 class Contact(NamedTuple):
@@ -45,18 +45,18 @@ def squared_distance(a: Point, b: Point) -> float:
 
 
 @kernel
-def corners(boxes: NDArray[np.float64], row: int) -> Corners:
+def corners(boxes: NDArray[np.float64], row: int) -> CornerPair:
     low = boxes[row, 0], boxes[row, 1], boxes[row, 2]
     return low, (boxes[row, 3], boxes[row, 4], boxes[row, 5])
 
 
 @kernel
-def moved(box: Corners, by: Point) -> Corners:
+def moved(box: CornerPair, by: Point) -> CornerPair:
     return plus(box[0], by), plus(box[1], by)
 
 
 @kernel
-def contains(box: Corners, p: Point) -> bool:
+def contains(box: CornerPair, p: Point) -> bool:
     low, high = box
     above = (low[0] <= p[0]) & (low[1] <= p[1]) & (low[2] <= p[2])
     return above & (p[0] < high[0]) & (p[1] < high[1]) & (p[2] < high[2])
@@ -82,7 +82,7 @@ def _within(low: float, value: float, high: float) -> bool:
 
 
 @inlined_kernel
-def enter_box(box: Corners, a: Point, d: Point, best: float, face: int) -> tuple[float, int]:
+def enter_box(box: CornerPair, a: Point, d: Point, best: float, face: int) -> tuple[float, int]:
     """The share of the ray and the face at which it enters a box, if that is before `best`."""
     low, high = box
     u = ((low[0] if d[0] > 0 else high[0]) - a[0]) / d[0]
@@ -104,7 +104,7 @@ def enter_box(box: Corners, a: Point, d: Point, best: float, face: int) -> tuple
 
 
 @kernel
-def touch_box(box: Corners, a: Point, b: Point) -> Contact:
+def touch_box(box: CornerPair, a: Point, b: Point) -> Contact:
     """The older test: the nearest of all six faces, with ends and edges included."""
     low, high = box
     d = minus(b, a)
@@ -123,7 +123,7 @@ def touch_box(box: Corners, a: Point, b: Point) -> Contact:
 
 
 @inlined_kernel
-def meet_box(box: Corners, a: Point, b: Point, six_faces: bool) -> Contact:
+def meet_box(box: CornerPair, a: Point, b: Point, six_faces: bool) -> Contact:
     """A segment against one box, by the older test or the newer."""
     if six_faces:
         return touch_box(box, a, b)

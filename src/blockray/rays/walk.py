@@ -37,6 +37,7 @@ from blockray.world.palette import AIR
 
 FROM_THE_START = (FAR, FAR, FAR)
 OLD_WALK_STEPS = 201
+_ALREADY_CROSSED = -1e-4  # the older walk's share for a plane that the ray starts on
 
 
 @inlined_kernel
@@ -93,7 +94,7 @@ def _next_boundary(cell: int, goal: int, p: float, d: float) -> tuple[float, flo
     """For the older walk: the plane that an axis crosses next, and the share of the way to it."""
     plane = float(cell + 1 if goal > cell else cell)
     share = math.inf if goal == cell else (plane - p) / d
-    return plane, -1e-4 if share == 0 else share
+    return plane, _ALREADY_CROSSED if share == 0 else share
 
 
 @kernel

@@ -26,6 +26,8 @@ MAX_THREAT_POWER = 16
 _TILE, _PLACES_ACROSS = 32, 80  # a tile is no wider than either
 _BLOCK = Body(1.0, 1.0)
 _FLYING = ("fireball", "wither_skull")
+_SAME_HEIGHT = 1e-6
+_ROUNDING = 1e-9  # so that a spacing of 1/n gives n places to a block, not one more
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Tile:
         heights: dict[tuple[float, float], list[float]] = {}
         for x, y, z in self.walked.tolist():
             heights.setdefault((x - 0.5, z - 0.5), []).append(y)
-        leeway = 1e-6 if self.per_block == 1 else 1.0
+        leeway = _SAME_HEIGHT if self.per_block == 1 else 1.0
         counts = [
             any(
                 abs(y - height) <= leeway
@@ -96,7 +98,7 @@ class Siege:
             )
         if unplaced(world, charge).source.entity in _FLYING:
             raise InputError(f"an audit tries places to stand, and a {charge.source} flies")
-        per_block = math.ceil(1 / as_number(spacing, "the spacing", 0.05, 1) - 1e-9)
+        per_block = math.ceil(1 / as_number(spacing, "the spacing", 0.05, 1) - _ROUNDING)
         if unplaced(world, charge).source.centre == "cell":
             per_block = 1
         area = _default_box(world) if box is None else as_corners(box)

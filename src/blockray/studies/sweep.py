@@ -13,6 +13,8 @@ from blockray.world.coordinates import Point, as_number, as_point
 
 MAX_POSITIONS = 1_000_000
 DEFAULT_SPACING = 0.05
+_FINEST_SPACING = 1e-9
+_ROUNDING = 1e-9  # so that a span of n spacings takes n steps, not one more
 
 
 @dataclass(frozen=True, init=False)
@@ -30,7 +32,10 @@ class Sweep:
     def __init__(self, charge: Charge, to: Iterable[float], spacing: float = DEFAULT_SPACING):
         if not isinstance(charge, Charge):
             raise InputError(f"the charge must be a br.Charge, not {charge!r}")
-        end, spacing = as_point(to, "the range's end"), as_number(spacing, "the spacing", 1e-9, 16)
+        end, spacing = (
+            as_point(to, "the range's end"),
+            as_number(spacing, "the spacing", _FINEST_SPACING, 16),
+        )
         vars(self).update(charge=charge, to=end, spacing=spacing)
         if (count := math.prod(self._counts)) > MAX_POSITIONS:
             raise LimitError(
@@ -46,4 +51,4 @@ class Sweep:
     @property
     def _counts(self) -> list[int]:
         spans = np.abs(np.subtract(self.to, self.charge.position))
-        return [math.ceil(span / self.spacing * (1 - 1e-9)) + 1 for span in spans]
+        return [math.ceil(span / self.spacing * (1 - _ROUNDING)) + 1 for span in spans]

@@ -71,7 +71,6 @@ def blast_picture(
     centre: Point,
     cells: ArrayLike,
     chances: ArrayLike | None = None,
-    certain: ArrayLike | None = None,
     *,
     title: str = "",
     subtitle: str = "",
@@ -82,7 +81,7 @@ def blast_picture(
     """
     cells = np.asarray(cells, np.int64).reshape(-1, 3)
     values = np.ones(len(cells)) if chances is None else np.asarray(chances, float)
-    gone = values >= 1 if certain is None else np.asarray(certain, bool)
+    gone = values >= 1
     extent = np.vstack([cells, cell_of(centre)])
     colours = np.where(gone[:, None], CERTAIN, heat_colours(values))
     what, level = "destroyed" if chances is None else "certain to break", cell_of(centre)[1]

@@ -33,6 +33,7 @@ _SMOOTHING = 2
 _COPLANAR = 1e-6  # of faces this close, the first drawn stays
 
 _Place = tuple[NDArray[np.intp], NDArray[np.intp]]  # rows and columns
+_EDGE_ON = 1e-9  # a triangle with less area on the page is not drawn
 
 
 def texels_of(material: Material) -> NDArray[np.uint8]:
@@ -108,7 +109,7 @@ def _nearer(quad: Floats, depths: Floats) -> Iterator[tuple[_Place, Floats]]:
     """
     for corners in (quad[:3], quad[[0, 2, 3]]):
         edges = corners[1:] - corners[0]
-        if abs(np.linalg.det(edges[:, :2])) < 1e-9:
+        if abs(np.linalg.det(edges[:, :2])) < _EDGE_ON:
             continue
         left, top = corners[:, :2].min(axis=0).astype(int)
         right, bottom = corners[:, :2].max(axis=0).astype(int) + 1

@@ -21,6 +21,7 @@ _INVISIBLE = "minecraft:barrier", "minecraft:light", "minecraft:structure_void"
 _SOIL = 6  # layers shown below a landscape's lowest ground
 
 Coordinates = NDArray[np.int64]
+_TINT_STRENGTH = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,13 +75,13 @@ class Scene:
             blocks=source.palette.custom,
         )
 
-    def tinted(self, cells: ArrayLike, colours: ArrayLike, strength: float = 0.9) -> "Scene":
+    def tinted(self, cells: ArrayLike, colours: ArrayLike) -> "Scene":
         """With (N, 3) cells painted in (N, 3) colours, or all in one, and the rest muted."""
         places, within = self._places(cells)
         tints = self.tints.copy()
         x, y, z = places
         tints[x, y, z, :3] = np.broadcast_to(colours, (len(within), 3))[within]
-        tints[x, y, z, 3] = round(255 * strength)
+        tints[x, y, z, 3] = round(255 * _TINT_STRENGTH)
         return replace(self, tints=tints, saturation=_MUTED)
 
     def without(self, cells: ArrayLike) -> "Scene":

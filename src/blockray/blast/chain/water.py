@@ -20,7 +20,8 @@ _SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 _NINE = np.float32(9)
 _BRIM = np.float32(8) / _NINE
 _DRY_ENDS = float(np.float32(0.4))
-_FAINT = float(np.float32(1e-5))
+_FAINT = float(np.float32(1e-5))  # a shorter vector has no direction
+_OLD_FAINT = 1e-4
 _MARGIN = 0.001
 _SHALLOW = 0.4
 _PUSH = 0.014
@@ -41,7 +42,7 @@ def _unit(law: Record, vector: Point) -> Point:
     length = math.sqrt(squared_distance(vector, STILL))
     if law["lengths_are_float32"]:
         length = np.float64(np.float32(length))
-    if length < (_FAINT if law["currents_are_tracked"] else 1e-4):
+    if length < (_FAINT if law["currents_are_tracked"] else _OLD_FAINT):
         return STILL
     return vector[0] / length, vector[1] / length, vector[2] / length
 

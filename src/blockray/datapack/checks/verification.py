@@ -37,6 +37,8 @@ _SHIFTS = GRAZING_TOLERANCE * np.array(
 )
 _FAULTS_LISTED = 10
 _RAYS_PER_PRICE = 40
+_ON_THE_CELL = 1e-6  # a point this far outside a cell is on its side
+_OVER_AN_EDGE = 0.01  # blocks within which a point on the next face is the same hit
 
 
 @dataclass(frozen=True, repr=False)
@@ -184,7 +186,9 @@ def _grazes(recipe: Recipe, scene: Scene, ray: Ray, shot: Shot) -> bool:
     if not points:
         return any(answer.starts_inside for answer in near)
     # Over an edge, the point moves on from one face to the next.
-    points += [answer.point for answer in near if math.dist(answer.point, shot.point) < 0.01]
+    points += [
+        answer.point for answer in near if math.dist(answer.point, shot.point) < _OVER_AN_EDGE
+    ]
     low, high = np.min(points, axis=0) - POINT_TOLERANCE, np.max(points, axis=0) + POINT_TOLERANCE
     return bool(np.all((low <= shot.point) & (shot.point <= high)))
 
@@ -216,7 +220,7 @@ def _answers_in_mode(
         tags, cell = {"touch_entity"} if victims[index] else set(), None
         if on_block[index]:
             tags |= {"touch_edge", FACE_TAGS[hits.face[index]]}
-            if np.abs(point - hits.cell[index] - 0.5).max() < 0.5 + 1e-6:
+            if np.abs(point - hits.cell[index] - 0.5).max() < 0.5 + _ON_THE_CELL:
                 cell = cell_of(hits.cell[index])
         # The game's test for "inside" applies to a hopper's or cauldron's hollow too.
         probed = world[cell_of(starts[index] + PROBE * (ends[index] - starts[index]))]

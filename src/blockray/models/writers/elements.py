@@ -9,12 +9,13 @@ import numpy as np
 
 from blockray.errors import InputError, LimitError
 from blockray.game.rules.models import ModelRules
-from blockray.models.cells import as_cells, nearest
-from blockray.models.mesh import Cell, Floats, Integers, Material, Mesh, halves, unit
+from blockray.models.cells import as_tuples, nearest
+from blockray.models.mesh import Floats, Integers, Material, Mesh, halves, unit
 from blockray.models.sides import CORNERS, rectangle_uvs, side_corners, side_facing
 from blockray.models.splitting import Pieces
 from blockray.models.textures import unrepeated
 from blockray.models.turns import quarter_turns, rotation
+from blockray.world.coordinates import Cell
 
 Json = dict[str, object]
 
@@ -23,6 +24,9 @@ _ANGLE_TOLERANCE = 0.05  # in degrees
 _SYMMETRIES = np.unique(
     [quarter_turns(*angles) for angles in itertools.product(range(0, 360, 90), repeat=3)], axis=0
 )
+_NO_AREA = 1e-10
+_TIE_BREAK = 1e-3
+_SAME_UV = 1e-9  # a texture is turned only if that fits better by more
 
 
 @dataclass
@@ -67,7 +71,7 @@ def elements_by_cell(
 ) -> dict[Cell, list[Json]]:
     """Faces along the axes are cut. A turned one would not stay a rectangle, and goes whole."""
     mesh = pieces.whole
-    mesh = unrepeated(mesh.take(sum(np.abs(h).sum(axis=1) for h in halves(mesh.quads)) > 1e-10))
+    mesh = unrepeated(mesh.take(sum(np.abs(h).sum(axis=1) for h in halves(mesh.quads)) > _NO_AREA))
     angles = np.array([_angles(mesh, i, rules) for i in range(len(mesh))]).reshape(-1, 3)
     listed = np.array(pieces.cells) if pieces.listed is None else pieces.listed
     upright = replace(
@@ -109,7 +113,7 @@ def _angles(mesh: Mesh, index: int, rules: ModelRules) -> Floats:
     frames = np.column_stack([unit(down), np.cross(normal, unit(down)), normal]) @ _SYMMETRIES
     # The second term settles a turn of 45 degrees alike for every side of a box.
     skew = frames[:, 2, 1] + frames[:, 0, 2] + frames[:, 1, 0]
-    frame = frames[np.argmax(np.trace(frames, axis1=1, axis2=2) + 1e-3 * skew)]
+    frame = frames[np.argmax(np.trace(frames, axis1=1, axis2=2) + _TIE_BREAK * skew)]
     x, z = np.arctan2(frame[2, 1], frame[2, 2]), np.arctan2(frame[1, 0], frame[0, 0])
     angles = np.degrees([x, -np.arcsin(frame[2, 0].clip(-1, 1)), z])
     steps = np.round(angles / 22.5) * 22.5
@@ -128,7 +132,7 @@ def _within_reach(face: Mesh, angles: Floats, listed: Integers) -> Iterator[tupl
     """A turned face in the cell of its middle; in halves, if an element cannot reach that far."""
     [quad] = face.quads
     middle = quad.mean(axis=0) - _TOLERANCE * unit(halves(face.quads)[0])
-    [cell] = as_cells(listed[nearest(np.floor(middle).astype(np.int64), listed)])
+    [cell] = as_tuples(listed[nearest(np.floor(middle).astype(np.int64), listed)])
     lengths = np.linalg.norm(quad[[1, 3]] - quad[0], axis=1)
     if np.abs((quad - cell - 0.5) @ rotation("zyx", angles)).max() <= 1.5 or lengths.max() < 0.25:
         yield cell, replace(face, quads=face.quads - cell)
@@ -163,7 +167,7 @@ def _texture(uvs: Floats, tolerance: float = 10 * _TOLERANCE) -> Json:
     """A face's `uv` and `rotation`; empty if the UVs are not an upright rectangle."""
     rectangles = [uvs[[0, 2]].ravel(), uvs[[3, 1]].ravel()]
     errors = [np.abs(rectangle_uvs(r, turns) - uvs).max() for turns, r in enumerate(rectangles)]
-    turns = int(errors[1] < errors[0] - 1e-9)
+    turns = int(errors[1] < errors[0] - _SAME_UV)
     if errors[turns] > tolerance:
         return {}
     return {"uv": _numbers(rectangles[turns] * 16), **({"rotation": 90} if turns else {})}

@@ -12,7 +12,7 @@ from PIL import Image
 from blockray.errors import warn
 from blockray.file_names import RESERVED_NAMES
 from blockray.game.rules.models import ModelRules
-from blockray.models.mesh import Cell, Material, Mesh
+from blockray.models.mesh import Material, Mesh
 from blockray.models.readers.blockstate import parse_state, state_text
 from blockray.models.shapes import cell_property
 from blockray.models.splitting import Pieces
@@ -21,6 +21,7 @@ from blockray.models.textures import picture, unrepeated
 from blockray.models.turns import FACINGS, MIRROR, turn_cell
 from blockray.models.writers.elements import Json, elements_by_cell
 from blockray.models.writers.obj import mtl_text, obj_text, safe_names
+from blockray.world.coordinates import Cell
 
 
 @dataclass(frozen=True)

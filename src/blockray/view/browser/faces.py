@@ -26,6 +26,7 @@ _BRIGHTNESSES = 64
 _DARKEST_CORNER = 0.55
 _SPECKLE = np.random.default_rng(0).uniform(0.93, 1, 4096).astype(np.float32)
 _RAISED = 2  # paint lies this many units above the face
+_JUST_OUTSIDE = 1e-6
 
 
 def box_faces(boxes: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -177,7 +178,7 @@ def _quads_of(form: Form) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
     corners, faces = box_faces(boxes).reshape(-1, 4, 3), np.tile(np.arange(6), len(boxes))
     if len(boxes) < 2:
         return corners, faces
-    outside = (corners + NORMALS[faces][:, None] * 1e-6)[:, None]
+    outside = (corners + NORMALS[faces][:, None] * _JUST_OUTSIDE)[:, None]
     inside = (outside >= boxes[:, None, :3]) & (outside <= boxes[:, None, 3:])
     seen = ~np.any(np.all(inside, axis=(2, 3)), axis=1)
     return corners[seen], faces[seen]

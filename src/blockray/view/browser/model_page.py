@@ -9,7 +9,7 @@ from PIL import Image
 
 from blockray.errors import LimitError
 from blockray.models.fitting import MAX_BOXES_PER_CELL, Hitboxes, fit_boxes
-from blockray.models.mesh import Cell, Material, Mesh
+from blockray.models.mesh import Material, Mesh
 from blockray.models.splitting import Pieces
 from blockray.view.browser import markup
 from blockray.view.browser.faces import box_faces
@@ -28,7 +28,7 @@ from blockray.view.model_picture import (
     texels_of,
 )
 from blockray.view.picture import Key
-from blockray.world.coordinates import as_number
+from blockray.world.coordinates import Cell, as_number
 
 MAX_GAP = 64
 _GAIN = 2.5

@@ -32,6 +32,8 @@ Cells = NDArray[np.int64]
 _CROP = "show a part with `blockray view FILE --at X Y Z --radius 48`, or with --box"
 _LOW_FACES = 4, 0, 2  # west, down and north; each one's opposite is the next
 _NUDGE = 1e-6
+_NEARLY_ZERO = 1e-30  # to divide by
+_ON_THE_CUT = 1e-4
 
 
 class Pick(NamedTuple):
@@ -168,7 +170,7 @@ class Terrain:
         """The first block along a ray, among those that are shown."""
         low, high = self._low, self._low + self._size
         high[1] = min(high[1], self.layer + 1)
-        way = np.where(way == 0, 1e-30, way)
+        way = np.where(way == 0, _NEARLY_ZERO, way)
         entries, exits = np.sort([(low - start) / way, (high - start) / way], axis=0)
         enter, leave = max(entries.max(), 0), exits.min()
         if not enter + 2 * _NUDGE < leave:
@@ -179,7 +181,7 @@ class Terrain:
         if not stops.hit[0]:
             return None
         point, face = stops.point[0], int(stops.face[0])
-        if np.abs(point - ends[0]).max() < 1e-4:  # on the cut, where the ray begins in a block
+        if np.abs(point - ends[0]).max() < _ON_THE_CUT:  # the ray begins in a block
             axis = int(entries.argmax())
             point, face = start + enter * way, _LOW_FACES[axis] + int(way[axis] < 0)
         return Pick(as_cell(stops.cell[0]), point, face)
