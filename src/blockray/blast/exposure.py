@@ -1,5 +1,7 @@
 """What an explosion does to one entity, before anything that it wears: kernels."""
 
+# GAME: where the samples lie on a box, and which sums are float32, by release.
+
 import math
 from typing import NamedTuple
 

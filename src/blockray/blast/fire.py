@@ -1,5 +1,7 @@
 """Where a fiery explosion leaves fire."""
 
+# GAME: which cells take a draw, and in what order.
+
 import numpy as np
 from numpy.typing import NDArray
 

@@ -3,6 +3,8 @@
 Each loop over the lanes does one thing, so that those without look-ups become vector code.
 """
 
+# GAME: the draws and the float32 subtractions of `march`, in the same order for each ray.
+
 import math
 import threading
 from typing import NamedTuple

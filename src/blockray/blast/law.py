@@ -1,7 +1,6 @@
-"""The game's rays: where they point, how strong they start, and what each step costs.
+"""The game's rays: where they point, how strong they start, and what each step costs."""
 
-Every float32 here is the game's own rounding. Widening one changes which blocks break.
-"""
+# GAME: the rays' directions and order, and each float32. Widening one changes which blocks break.
 
 import math
 from functools import cache

@@ -1,5 +1,7 @@
 """The plain ray phase: one ray after another through the sparse world, at any power."""
 
+# GAME: a position is a running sum of doubles; a sample pays for its block before its step.
+
 import math
 from typing import NamedTuple
 

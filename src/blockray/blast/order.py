@@ -1,5 +1,7 @@
 """The order in which the game takes the affected cells: a Java hash set's, then a shuffle."""
 
+# GAME: the cells' hash, the set's growth and the shuffle's draws, which decide every later draw.
+
 import numpy as np
 from numpy.typing import NDArray
 

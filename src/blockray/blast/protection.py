@@ -1,5 +1,7 @@
 """What difficulty, armour, effects and enchantments leave of an explosion's damage and push."""
 
+# GAME: the order in which each protection applies, and its float32 rounding.
+
 import math
 from collections.abc import Iterator
 

@@ -1,5 +1,7 @@
 """`JavaRandom` for kernels. Each takes a state, and gives the next one and a number."""
 
+# GAME: the bits that `java.util.Random` takes, and its retries.
+
 import numpy as np
 
 from blockray.blast.law import PER_ROLL

@@ -1,5 +1,7 @@
 """Kernels that test a segment against the block and the fluid in one cell."""
 
+# GAME: the test for starting inside, and whether a block or its fluid wins.
+
 from typing import NamedTuple
 
 import numpy as np

@@ -1,4 +1,6 @@
-"""Kernels that test a segment against boxes. The order of operations is the game's: keep it."""
+"""Kernels that test a segment against boxes."""
+
+# GAME: the order of operations, the tolerances, and which face wins a tie.
 
 import math
 from typing import NamedTuple

@@ -6,6 +6,8 @@ only where two crossings are very close. So we hurry along with estimates in who
 are quick to compare and can jump, and repeat the game's own additions only for close calls.
 """
 
+# GAME: the rounding of the repeated additions, which settles close calls.
+
 import math
 from typing import NamedTuple
 

@@ -1,5 +1,7 @@
 """The direction in which an entity looks, through the game's table of sines."""
 
+# GAME: the coarse sines, and the float32 products.
+
 from functools import cache
 
 import numpy as np

@@ -1,5 +1,7 @@
 """The one traversal: kernels that visit the cells along a segment in the game's order."""
 
+# GAME: which cells are visited, and in what order, where a ray passes an edge or corner.
+
 import math
 
 from blockray.jit import inlined_kernel, kernel

@@ -1,5 +1,7 @@
 """Kernels that clip a box's move against the blocks, one axis at a time."""
 
+# GAME: the order of the axes, and the tolerances of each clip.
+
 import math
 
 from blockray.blast.chain.crowd import box_of, mover_for

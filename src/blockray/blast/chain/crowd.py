@@ -160,6 +160,7 @@ def admit(crowd: Crowd, paths: Records, clock: Record, count: int) -> None:
 @kernel
 def prime(law: Record, clock: Record, body: Record, cell: Cell, lit_by: int) -> None:
     """Fill in a blank body as the TNT that a block becomes."""
+    # GAME: which generator gives the angle of its hop, and what is float32, by release.
     x, z = cell[0] + 0.5, cell[2] + 0.5
     if law["lit_place_is_float32"] if lit_by == NONE else law["chained_place_is_float32"]:
         x, z = np.float64(np.float32(cell[0]) + _HALF), np.float64(np.float32(cell[2]) + _HALF)

@@ -1,5 +1,7 @@
 """Kernels for one explosion of a run: its rays, its pushes, and the blocks that it breaks."""
 
+# GAME: the order of the draws: rays, the shuffle, then each lit block's.
+
 from typing import NamedTuple
 
 import numpy as np

@@ -1,5 +1,7 @@
 """One tick of primed TNT or of a falling block: kernels."""
 
+# GAME: the order of gravity, the move and drag within a tick, and their rounding.
+
 import math
 
 import numpy as np

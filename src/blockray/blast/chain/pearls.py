@@ -1,5 +1,7 @@
 """One tick of an ender pearl, which flies as a point and ends at the first thing that it meets."""
 
+# GAME: whether a pearl moves before or after drag and gravity, by release.
+
 import math
 
 import numpy as np

@@ -1,5 +1,7 @@
 """Kernels for the push of flowing water. The cells around the body must be loaded."""
 
+# GAME: the order in which neighbours add to a current, and the thresholds on its length.
+
 import math
 
 import numpy as np
