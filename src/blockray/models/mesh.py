@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from blockray.errors import InputError, LimitError, UnknownNameError, unknown_name
+from blockray.world.coordinates import Cell as Cell
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
-Cell = tuple[int, int, int]
 
 MAX_QUADS = 8_000_000
 MAX_LISTED_CELLS = 8192
