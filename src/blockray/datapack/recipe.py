@@ -83,7 +83,11 @@ class Recipe:
         """Made again from the checked choices, in which hitboxes have become blocks."""
         names = "namespace", "shapes", "fluids", "through", "blocks", "players"
         choices = {name: getattr(self, name) for name in names}
-        return partial(Recipe, self.version, **choices), (), {"bindings": self.bindings}
+        return (
+            partial(Recipe, self.version, hitboxes=None, **choices),
+            (),
+            {"bindings": self.bindings},
+        )
 
     def boxes(self, state: BlockState) -> Boxes:
         if self._passes and self._passes(state):
