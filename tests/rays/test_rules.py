@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import blockray as br
-from blockray.rays.hits import FACES
+from blockray.game.faces import FACES
 
 
 def world_with(block, mc="26.1", at=(0, 0, 0)):
