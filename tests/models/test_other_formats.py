@@ -211,6 +211,15 @@ def test_gltf_nodes_are_applied_and_a_mirror_keeps_fronts_outward(read, tmp_path
     assert mesh.in_groups("rotor").all()
 
 
+@pytest.mark.parametrize("number", [np.inf, np.nan])
+def test_a_gltf_transform_must_be_finite(read, tmp_path, number):
+    document, name, data = gltf_files()
+    (tmp_path / name).write_bytes(data)
+    document["nodes"][-1]["matrix"][1] = number
+    with pytest.raises(br.BlockrayError, match="transform of rotor is not finite"):
+        read("a.gltf", document)
+
+
 def test_a_gltf_buffer_outside_the_folder_is_not_read(read, tmp_path):
     document, name, data = gltf_files()
     (tmp_path / name).write_bytes(data)

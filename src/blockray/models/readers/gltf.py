@@ -74,6 +74,8 @@ def _part(scene: Any, node: str, file: str) -> Mesh | None:
     geometry = scene.geometry[name]
     if not isinstance(geometry, trimesh.Trimesh) or not len(geometry.faces):
         return None
+    if not np.isfinite(matrix).all():  # inverting it might never end
+        raise FileError(f"{file}: the transform of {node} is not finite; export it again")
     vertices = np.asarray(geometry.vertices, dtype=np.float64)
     corners = _paired(np.asarray(geometry.faces), vertices)
     uvs = getattr(geometry.visual, "uv", None)
