@@ -228,20 +228,20 @@ def _answer(
     spacing: float | None,
     is_partial: bool,
 ) -> Check:
-    gone, present = ([each.risks[case] for each in found] for case in (0, 1))
-    risks = {cell: _any_of(each.get(cell, 0) for each in gone) for own in gone for cell in own}
+    risks, with_feed = (_by_any(each.risks[case] for each in found) for case in (0, 1))
+    clearing = _by_any(each.clearing for each in found)
     cells = sorted(risks, key=lambda cell: (-risks[cell], cell))
     feed = [(x, y, z) for x, y, z in feed_cells.tolist()]
     return Check(
         at_risk=np.array(cells, np.int64).reshape(-1, 3),
         blocks=[world[cell] for cell in cells],
         chance=np.array([risks[cell] for cell in cells]),
-        chance_with_feed=np.array([_any_of(each.get(c, 0) for each in present) for c in cells]),
+        chance_with_feed=np.array([with_feed.get(cell, 0.0) for cell in cells]),
         failure_chance=_any_of(each.failure[0] for each in found),
         failure_chance_with_feed=_any_of(each.failure[1] for each in found),
         worst_centre=max(found, key=lambda each: each.failure[0]).worst_centre,
         feed_cells=feed_cells,
-        clearing_chance=np.array([_any_of(f.clearing.get(c, 0) for f in found) for c in feed]),
+        clearing_chance=np.array([clearing.get(cell, 0.0) for cell in feed]),
         every=every,
         positions=sum(each.positions for each in found),
         safe_positions=sum(each.safe_positions for each in found),
@@ -250,6 +250,15 @@ def _answer(
         unknown_chunks=sorted(set().union(*(each.unknown for each in found))),
         partial=is_partial,
     )
+
+
+def _by_any(by_charge: Iterable[dict[Cell, float]]) -> dict[Cell, float]:
+    """Each cell's chance from all the charges together."""
+    listed: dict[Cell, list[float]] = {}
+    for chances in by_charge:
+        for cell, chance in chances.items():
+            listed.setdefault(cell, []).append(chance)
+    return {cell: _any_of(chances) for cell, chances in listed.items()}
 
 
 def _any_of(chances: Iterable[float]) -> float:
