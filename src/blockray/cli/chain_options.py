@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from blockray.cli.options import parse_cell, parse_point
+from blockray.cli.positions import parse_cell, parse_point, words
 from blockray.errors import InputError, unknown_name
 
 if TYPE_CHECKING:
@@ -70,9 +70,9 @@ class StartOptions:
             starts += [(tick, entity)] * count
         starts += [(0, parse_cell(typed, "--ignite")) for typed in self.ignite or ()]
         for typed in self.ignite_later or ():
-            when, _, cell = typed.replace(",", " ").strip().partition(" ")
+            when, *cell = words(typed) or [""]
             tick = _whole(when, "the tick of --ignite-later")
-            starts.append((tick, parse_cell(cell, "--ignite-later, after its tick,")))
+            starts.append((tick, parse_cell(" ".join(cell), "--ignite-later, after its tick,")))
         later: dict[int, list[Entity | Cell]] = {}
         for tick, start in starts:
             later.setdefault(tick, []).append(start)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from blockray.cli.options import parse_point
+from blockray.cli.positions import parse_point, words
 from blockray.errors import InputError
 
 if TYPE_CHECKING:
@@ -48,8 +48,8 @@ class ChargeOptions:
             (name, f"--{name}", typed) for name, given in named.items() for typed in given or ()
         ]
         for typed in self.source or ():
-            name, _, position = typed.replace(",", " ").strip().partition(" ")
-            found.append((name, "--source", position))
+            name, *position = words(typed) or [""]
+            found.append((name, "--source", " ".join(position)))
         found += [(None, "--at", typed) for typed in self.at or ()]
         if not found:
             raise InputError("say what explodes, such as --tnt X Y Z or --at X Y Z --power 6")
@@ -71,7 +71,7 @@ class ChargeOptions:
 
         sweeps = []
         for source, option, typed in self.placements():
-            ranges = [part.split("..", 1) for part in typed.replace(",", " ").split()]
+            ranges = [part.split("..", 1) for part in words(typed)]
             first, last = (
                 parse_point(" ".join(ends[end] for ends in ranges), option, feet=source is not None)
                 for end in (0, -1)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
-from blockray.cli.options import F3_C
+from blockray.cli.positions import F3_C, words
 from blockray.cli.ray_options import BARE_FLUIDS
 
 
@@ -56,7 +56,7 @@ def with_words_joined(arguments: list[str], word_counts: Mapping[str, int]) -> l
 def _wants_more(value: str, count: int) -> bool:
     if value.lstrip().startswith(("/execute", "/tp")):  # pasted from F3+C without quotes
         return not F3_C.search(value)
-    return len(value.replace(",", " ").split()) < count
+    return len(words(value)) < count
 
 
 def _is_flag(argument: str) -> bool:

@@ -1,4 +1,4 @@
-"""Arguments that `split` and `hitbox` share."""
+"""Arguments that open a model, and choose its cells."""
 
 import itertools
 import math
@@ -11,10 +11,12 @@ import typer
 
 from blockray.cli import output
 from blockray.cli.pictures import PictureOptions
+from blockray.cli.positions import parse_box, parse_cell, parse_point
 from blockray.errors import InputError, LimitError
 from blockray.view.figures import counted
 
 if TYPE_CHECKING:
+    from blockray.models.model import Model
     from blockray.models.splitting import Pieces
 
 _MODEL, _CELLS = "Model", "Cells"
@@ -49,7 +51,7 @@ Scale = Annotated[
     ),
 ]
 Offset = Annotated[
-    tuple[float, float, float] | None,
+    str | None,
     typer.Option(metavar="X Y Z", help="Move the model, in blocks.", rich_help_panel=_MODEL),
 ]
 CellsFile = Annotated[
@@ -62,7 +64,7 @@ CellsFile = Annotated[
     ),
 ]
 CellsBox = Annotated[
-    tuple[int, int, int, int, int, int] | None,
+    str | None,
     typer.Option(
         "--box",
         metavar="X Y Z X Y Z",
@@ -71,7 +73,7 @@ CellsBox = Annotated[
     ),
 ]
 Master = Annotated[
-    tuple[int, int, int] | None,
+    str | None,
     typer.Option(
         metavar="X Y Z",
         help="The structure's block at the model's 0 0 0. By default, the best match.",
@@ -98,13 +100,30 @@ BlockId = Annotated[str | None, typer.Option("--id", metavar="ID", help="As in m
 Mirrored = Annotated[bool, typer.Option("--mirrored", help="Add the mirror image of each facing.")]
 
 
-@dataclass
-class ModelOptions:
-    path: ModelPath
+@dataclass(kw_only=True)
+class ReadingOptions:
     assets: AssetRoots = None
     variant: Variant = None
     scale: Scale = None
     offset: Offset = None
+
+    def reader(self, path: str, *, needs_textures: bool = True) -> "partial[Model]":
+        """It is still to be given a `variant`."""
+        from blockray.models.opening import open_model
+
+        return partial(
+            open_model,
+            path,
+            assets=self.assets,
+            scale=self.scale,
+            offset=(0, 0, 0) if self.offset is None else parse_point(self.offset, "--offset"),
+            needs_textures=needs_textures,
+        )
+
+
+@dataclass(kw_only=True)
+class ModelOptions(ReadingOptions):
+    path: ModelPath
     cells: CellsFile = None
     box: CellsBox = None
     master: Master = None
@@ -113,22 +132,14 @@ class ModelOptions:
 
     def split_states(self, *, needs_textures: bool) -> "dict[str, Pieces]":
         """The pieces of the variant asked for, or else of every state of the block."""
-        from blockray.models.opening import open_model
         from blockray.models.splitting import split
         from blockray.models.states import split_states, states_of
 
-        read = partial(
-            open_model,
-            self.path,
-            assets=self.assets,
-            scale=self.scale,
-            offset=self.offset or (0, 0, 0),
-            needs_textures=needs_textures,
-        )
+        read = self.reader(self.path, needs_textures=needs_textures)
         cut = partial(
             split,
             cells=self._given_cells(),
-            master=self.master,
+            master=None if self.master is None else parse_cell(self.master, "--master"),
             overhang=self.overhang,
             compat=self.compat,
         )
@@ -151,11 +162,11 @@ class ModelOptions:
     def _given_cells(self) -> Path | list[tuple[int, ...]] | None:
         from blockray.models.mesh import MAX_LISTED_CELLS
 
-        if not self.box:
+        if self.box is None:
             return self.cells
         if self.cells:
             raise InputError("give the cells with --cells or with --box, not both")
-        ends = [sorted(self.box[axis::3]) for axis in range(3)]
+        ends = list(zip(*parse_box(self.box, "--box"), strict=True))
         if math.prod(high + 1 - low for low, high in ends) > MAX_LISTED_CELLS:
             raise LimitError(f"--box holds more than the limit of {MAX_LISTED_CELLS:,} cells")
         return list(itertools.product(*(range(low, high + 1) for low, high in ends)))

@@ -1,12 +1,12 @@
 """Where someone stands and looks, from numbers or from the text that F3+C copies."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from blockray.cli import options
+from blockray.cli.positions import F3_C, parse_point
 from blockray.errors import InputError
 
 if TYPE_CHECKING:
@@ -25,18 +25,17 @@ class Pose:
     is_feet: bool = False  # as F3+C gives it
     yaw: float | None = None
     pitch: float | None = None
-    dimension: str | None = None
 
     @classmethod
     def parse(cls, typed: str, option: str) -> "Pose":
         text = " ".join(typed.replace("−", "-").split()).strip("\"'\ufeff")
         if not re.match(r"/|execute|tp|teleport", text):
-            return cls(options.parse_point(text, option))
-        match = options.F3_C.fullmatch(text)
+            return cls(parse_point(text, option))
+        match = F3_C.fullmatch(text)
         try:
             if match:
-                feet = options.parse_point(match[2], option)
-                return cls(feet, True, float(match[3]), float(match[4]), match[1])
+                feet = parse_point(match[2], option)
+                return cls(feet, True, float(match[3]), float(match[4]))
         except ValueError:
             pass
         raise InputError(
@@ -56,11 +55,3 @@ class Pose:
             self.yaw or 0.0 if yaw is None else yaw,
             self.pitch or 0.0 if pitch is None else pitch,
         )
-
-
-def open_for(pose: Pose | None, source: options.WorldOptions) -> "World":
-    """A save opens in the dimension that F3+C names."""
-    is_save = source.path.is_dir() or source.path.name == "level.dat"
-    if pose and is_save and not source.dimension:
-        source = replace(source, dimension=pose.dimension)
-    return source.open()

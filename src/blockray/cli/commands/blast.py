@@ -7,10 +7,11 @@ import typer
 from blockray import files
 from blockray.cli.charges import BlastOptions
 from blockray.cli.execution import finish
-from blockray.cli.options import Force, Json, Png, parse_box
+from blockray.cli.options import Force, Json, Png
+from blockray.cli.positions import parse_box
 from blockray.cli.rules import DamageRuleOptions
-from blockray.cli.scenes import ComparedSceneOptions
 from blockray.cli.viewing import ViewOptions, present_blast
+from blockray.cli.world_options import ComparedSceneOptions
 from blockray.errors import InputError
 
 

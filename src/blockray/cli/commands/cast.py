@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from blockray.cli import options, output
-from blockray.cli.pose import Pitch, Pose, Yaw, open_for
+from blockray.cli.pose import Pitch, Pose, Yaw
+from blockray.cli.positions import parse_point
 from blockray.cli.ray_options import Fluids, Shapes, Through
+from blockray.cli.world_options import WorldOptions
 from blockray.errors import InputError
 from blockray.view.figures import position
 
@@ -24,7 +26,7 @@ def _for_entities(description: str, metavar: str | None = None) -> Any:
 
 
 def command(
-    source: options.WorldOptions,
+    source: WorldOptions,
     start: Annotated[str, typer.Option("--from", metavar="X Y Z", help=_START_HELP)],
     to: Annotated[
         str | None, typer.Option(metavar="X Y Z", help="The ray's end, in place of angles.")
@@ -59,12 +61,12 @@ def command(
 
     from blockray.rays.casting import cast
 
-    world = open_for(pose, source)
+    world = source.open([start, to])
     eye = pose.eye(world)
     if to is None:
         end = _looked_at(world, eye, *pose.angles(yaw, pitch), reach)
     else:
-        end = options.parse_point(to, "--to")
+        end = parse_point(to, "--to")
     hits = cast(
         world,
         eye,

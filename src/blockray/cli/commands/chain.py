@@ -11,8 +11,8 @@ from blockray.cli.execution import ExecutionOptions, finish
 from blockray.cli.options import Json
 from blockray.cli.pictures import PictureOptions
 from blockray.cli.rules import RuleOptions
-from blockray.cli.scenes import SceneOptions
 from blockray.cli.viewing import present, title_of
+from blockray.cli.world_options import SceneOptions
 from blockray.errors import InputError
 
 if TYPE_CHECKING:

@@ -7,10 +7,11 @@ import typer
 from blockray.cli import output
 from blockray.cli.charges import ChargeOptions
 from blockray.cli.execution import ExecutionOptions, finish
-from blockray.cli.options import Json, parse_box
+from blockray.cli.options import Json
 from blockray.cli.pictures import PictureOptions
+from blockray.cli.positions import parse_box
 from blockray.cli.rules import RuleOptions
-from blockray.cli.scenes import SceneOptions
+from blockray.cli.world_options import SceneOptions
 from blockray.errors import InputError
 
 _SECONDS = {"t": 0.05, "gt": 0.05, "": 1, "s": 1, "m": 60, "min": 60, "h": 3600}

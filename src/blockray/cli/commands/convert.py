@@ -6,10 +6,13 @@ from typing import Annotated
 import typer
 
 from blockray.cli import options, output
+from blockray.cli.positions import parse_box
+from blockray.cli.world_options import WorldOptions
+from blockray.view.figures import counted
 
 
 def command(
-    world_options: options.WorldOptions,
+    world_options: WorldOptions,
     target: Annotated[
         Path | None,
         typer.Argument(
@@ -44,7 +47,7 @@ def command(
     if written_to is None or (target and named_target):
         raise InputError("name one file to write, as in: blockray convert in.schem out.litematic")
     check_output(written_to, force=force, format_version=format_version)
-    corners = None if box is None else options.parse_box(box, "--box")
+    corners = None if box is None else parse_box(box, "--box")
     world = world_options.open()
     written = save_world(
         world,
@@ -56,11 +59,11 @@ def command(
     )
     if as_json:
         output.print_json(
-            {"file": str(written_to), "version": world.version.name, **written._asdict()}
+            {"output": str(written_to), "version": world.version.name, **written._asdict()}
         )
         return
     size = " × ".join(map(str, box_size(written.bounds)))
-    entities = f"{written.entities:,} {'entity' if written.entities == 1 else 'entities'}"
+    entities = counted(written.entities, "entity", "entities")
     console = output.console()
     console.print(
         f"Wrote {written_to}: {size}, {written.non_air:,} blocks, {entities}", soft_wrap=True

@@ -7,10 +7,11 @@ import typer
 from blockray import files
 from blockray.cli.chain_options import SHORT_NAMES
 from blockray.cli.charges import BlastOptions
-from blockray.cli.options import Json, parse_point
+from blockray.cli.options import Json
 from blockray.cli.pictures import PictureOptions
+from blockray.cli.positions import parse_point
 from blockray.cli.rules import DamageRuleOptions
-from blockray.cli.scenes import ComparedSceneOptions
+from blockray.cli.world_options import ComparedSceneOptions
 from blockray.errors import InputError
 
 if TYPE_CHECKING:

@@ -8,6 +8,7 @@ import typer
 from rich.table import Table
 
 from blockray.cli import options, output
+from blockray.cli.world_options import WorldOptions
 from blockray.view.figures import short
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ _COMMONEST = 15
 
 
 def command(
-    world_options: options.WorldOptions,
+    world_options: WorldOptions,
     every_block: Annotated[
         bool, typer.Option("--all", help=f"List every block, not only the top {_COMMONEST}.")
     ] = False,

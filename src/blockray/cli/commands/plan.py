@@ -8,10 +8,11 @@ import typer
 from blockray import files
 from blockray.cli import output
 from blockray.cli.execution import ExecutionOptions, finish
-from blockray.cli.options import Json, parse_cell
+from blockray.cli.options import Json
 from blockray.cli.pictures import PictureOptions
+from blockray.cli.positions import parse_cell
 from blockray.cli.rules import RuleOptions
-from blockray.cli.scenes import SceneOptions
+from blockray.cli.world_options import SceneOptions
 from blockray.errors import InputError
 
 

@@ -8,8 +8,10 @@ import typer
 
 from blockray import files
 from blockray.cli import options, output
-from blockray.cli.pose import Pitch, Pose, Yaw, open_for
+from blockray.cli.pose import Pitch, Pose, Yaw
+from blockray.cli.positions import parse_box
 from blockray.cli.ray_options import Fluids, Shapes, Through
+from blockray.cli.world_options import WorldOptions
 from blockray.errors import InputError, warn
 from blockray.view.figures import position
 
@@ -26,7 +28,7 @@ _ARRAYS = "hit", "depth", "planar_depth", "state", "face", "cell", "point", "flu
 
 
 def command(
-    source: options.WorldOptions,
+    source: WorldOptions,
     out: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE.png", help="The picture.")
     ] = None,
@@ -66,13 +68,13 @@ def command(
         raise InputError("--isometric frames the build itself; leave out --eye and --fov")
     if distance is not None and pose is None:
         raise InputError("--distance is how far --eye sees; add --eye, or choose a part with --box")
-    pixels, chosen = _size(size), None if box is None else options.parse_box(box, "--box")
+    pixels, chosen = _size(size), None if box is None else parse_box(box, "--box")
 
     from blockray.rays.camera import Camera
     from blockray.rays.shapes import check_modes
     from blockray.view.scene import Scene, box_in_reach, overview_box
 
-    world = open_for(pose, source)
+    world = source.open([eye])
     if pose:
         far = DEFAULT_DISTANCE if distance is None else distance
         lens = {"size": pixels, "far": far} | ({} if fov is None else {"fov": fov})

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from blockray.cli import model_options as model
 from blockray.cli import options, output, viewing
+from blockray.cli.model_options import ReadingOptions
+from blockray.cli.positions import parse_box, parse_point
+from blockray.cli.world_options import OpeningOptions
 from blockray.errors import InputError
 
 if TYPE_CHECKING:
@@ -38,22 +40,16 @@ def command(
         typer.Option(metavar="N", help="How far from --at: 64 blocks.", rich_help_panel=_REGION),
     ] = None,
     box: Annotated[
-        tuple[int, int, int, int, int, int] | None,
+        str | None,
         typer.Option(metavar="X Y Z X Y Z", help="Show this box.", rich_help_panel=_REGION),
     ] = None,
     layer: Annotated[
         int | None,
         typer.Option(metavar="Y", help="Cut away what is above this.", rich_help_panel=_REGION),
     ] = None,
-    mc: options.Mc = None,
-    dimension: options.Dimension = None,
-    origin: options.Origin = None,
-    blocks: options.Blocks = None,
-    surround: options.Surround = None,
-    assets: model.AssetRoots = None,
-    variant: model.Variant = None,
-    scale: model.Scale = None,
-    offset: model.Offset = None,
+    *,
+    opening: OpeningOptions,
+    reading: ReadingOptions,
     html: viewing.Html = None,
     host: viewing.Host = viewing.DEFAULT_HOST,
     port: viewing.Port = viewing.DEFAULT_PORT,
@@ -64,18 +60,17 @@ def command(
     """Look at a world or a model in your browser, and try explosions and rays on it."""
     page = viewing.ViewOptions(html is None, html, host, port, opens)
     page.check(force=force)
-    for_files = {"dimension": dimension, "origin": origin, "blocks": blocks, "surround": surround}
     if path is not None and _is_model(path):
         region = {"at": at, "radius": radius, "box": box, "layer": layer}
-        _refuse("a model", region | for_files | {"mc": mc})
-        draw = _model_page(path, assets, variant, scale, offset)
+        _refuse("a model", region | vars(opening))
+        draw = _model_page(path, reading)
     else:
-        _refuse("a world", {"assets": assets, "variant": variant, "scale": scale, "offset": offset})
+        _refuse("a world", vars(reading))
         if path is None:
-            _refuse("the demo", for_files)
-            world = _demo(mc)
+            _refuse("the demo", vars(opening) | {"mc": None})
+            world = _demo(opening.only_version())
         else:
-            world = options.load_world(Path(path), mc, dimension, origin, blocks, surround)
+            world = opening.open_file(Path(path), opening.only_version(), [at])
         draw = _world_page(world, path, _region(world, at, radius, box), layer)
 
     def ready(url: str | None) -> None:
@@ -105,21 +100,20 @@ def _demo(mc: str | None) -> "World":
     return demo_world() if mc is None else in_version(demo_world(), version(mc))
 
 
-def _region(
-    world: "World", at: str | None, radius: float | None, box: tuple[int, ...] | None
-) -> "Box":
+def _region(world: "World", at: str | None, radius: float | None, box: str | None) -> "Box":
     from blockray.view.browser import regions
     from blockray.view.scene import overview_box
-    from blockray.world.coordinates import as_box
 
     if at is None:
         if radius is not None:
             raise InputError("--radius is measured from a point; give that with --at X Y Z")
-        return regions.clipped(world, as_box(box[:3], box[3:])) if box else overview_box(world)
-    if box:
+        if box is None:
+            return overview_box(world)
+        return regions.clipped(world, parse_box(box, "--box"))
+    if box is not None:
         raise InputError("give the region with --at or with --box, not both")
     radius = regions.DEFAULT_RADIUS if radius is None else radius
-    return regions.region_around(world, options.parse_point(at, "--at"), radius)
+    return regions.region_around(world, parse_point(at, "--at"), radius)
 
 
 def _world_page(
@@ -131,19 +125,12 @@ def _world_page(
     return partial(Workbench, world=world, title=title, box=box, layer=layer)
 
 
-def _model_page(
-    path: str,
-    assets: list[Path] | None,
-    variant: str | None,
-    scale: float | None,
-    offset: tuple[float, float, float] | None,
-) -> "Callable[[Stage], object]":
-    from blockray.models.opening import open_model
+def _model_page(path: str, reading: ReadingOptions) -> "Callable[[Stage], object]":
     from blockray.models.splitting import Pieces, split
     from blockray.view.browser.model_page import ModelPage
 
-    read = partial(open_model, path, assets=assets, scale=scale, offset=offset or (0, 0, 0))
-    first = read(variant=variant)
+    read = reading.reader(path)
+    first = read(variant=reading.variant)
 
     def pieces_of(name: str) -> Pieces:
         return split(first if name == first.variant else read(variant=name))

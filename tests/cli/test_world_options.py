@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -31,6 +32,13 @@ def test_a_position_from_f3_c_chooses_the_dimension(cli, save, command):
     assert "dirt" in cli(command, save, "--tnt", NETHER, "--dimension", "overworld").out
 
 
+@pytest.mark.parametrize("words", ["cast --pitch 90 --from", "blast --tnt"])
+def test_so_it_does_in_a_zipped_save(cli, save, words):
+    command, *options = words.split()
+    zipped = shutil.make_archive(save, "zip", save)
+    assert "netherrack" in cli(command, zipped, *options, NETHER).out
+
+
 def test_positions_in_two_dimensions_are_refused(cli, save):
     run = cli("check", save, "--tnt", NETHER, "--tnt", NETHER.replace("the_nether", "the_end"))
     assert (run.status, "choose one with --dimension" in run.err) == (2, True)
@@ -43,6 +51,9 @@ def test_positions_in_two_dimensions_are_refused(cli, save):
         "chain --tnt 12 5 11",
         "audit --protect chest",
         "plan --from 2 2 2 --to 9 2 2",
+        "cast --from 0 0 0 --yaw 0",
+        "info",
+        "view",
     ],
 )
 def test_a_second_version_is_not_dropped_in_silence(cli, base, words):

@@ -1,0 +1,135 @@
+"""The world that a command works on: a file, or solid blocks of one kind."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from blockray.cli.execution import EXIT_FAULT_FOUND
+from blockray.cli.positions import dimension_named, parse_cell
+from blockray.errors import InputError
+
+if TYPE_CHECKING:
+    from blockray.world.world import World
+
+Positions = Iterable[str | None]  # as typed; a save opens in the dimension that F3+C names
+
+
+def _option(metavar: str, description: str) -> Any:
+    return typer.Option(metavar=metavar, help=description, rich_help_panel="World")
+
+
+def _file(description: str) -> Any:
+    return typer.Argument(metavar="FILE", help=description, show_default=False)
+
+
+@dataclass(kw_only=True)
+class OpeningOptions:
+    mc: Annotated[list[str] | None, _option("VERSION", "Override the file's game version.")] = None
+    dimension: Annotated[
+        str | None, _option("NAME", "A save's overworld, nether, end or custom dimension.")
+    ] = None
+    origin: Annotated[
+        str | None, _option("X Y Z", "Where a schematic's zero stands in your world.")
+    ] = None
+    blocks: Annotated[
+        Path | None, _option("FILE.toml", "Shapes and resistances of custom blocks.")
+    ] = None
+    surround: Annotated[
+        str | None, _option("BLOCK", "What lies around a schematic, in place of air.")
+    ] = None
+
+    @property
+    def compares(self) -> bool:
+        return len(self.mc or ()) > 1
+
+    def only_version(self) -> str | None:
+        if self.compares:
+            raise InputError("only blast and damage compare versions; run this once for each --mc")
+        return self.mc[0] if self.mc else None
+
+    def open_file(self, path: Path, mc: str | None, positions: Positions) -> "World":
+        from blockray.formats.opening import open_world
+
+        origin = None if self.origin is None else parse_cell(self.origin, "--origin")
+        opened = partial(
+            open_world, path, mc=mc, origin=origin, blocks=self.blocks, surround=self.surround
+        )
+        world = opened(dimension=self.dimension)
+        if self.dimension or not (world.file and world.file.dimension):
+            return world
+        named = dimension_named(positions)
+        return world if named in (None, world.file.dimension) else opened(dimension=named)
+
+
+@dataclass(kw_only=True)
+class WorldOptions(OpeningOptions):
+    path: Annotated[Path, _file("A schematic or a save.")]
+
+    def open(self, positions: Positions = ()) -> "World":
+        return self.open_file(self.path, self.only_version(), positions)
+
+
+@dataclass(kw_only=True)
+class SceneOptions(OpeningOptions):
+    path: Annotated[
+        Path | None,
+        _file("A schematic or a save. With none, all the world is the block of --surround."),
+    ] = None
+
+    @property
+    def title(self) -> Path:
+        """What a page is named after."""
+        return self.path or Path(f"All {self.surround}")
+
+    def open(self, positions: Positions = ()) -> "World":
+        return self._open_as(self.only_version(), positions)
+
+    def _open_as(self, mc: str | None, positions: Positions) -> "World":
+        from blockray.game.custom import read_blocks
+        from blockray.game.versions import LATEST
+        from blockray.world.world import World
+
+        if self.path is not None:
+            return self.open_file(self.path, mc, positions)
+        if self.surround is None:
+            raise InputError(
+                "name a schematic or a save, or give --surround stone for a world of one block; "
+                "`blockray demo --save base.litematic` writes a schematic to try"
+            )
+        if self.dimension or self.origin:
+            raise InputError("--dimension and --origin are for files; name one, or leave them out")
+        blocks = read_blocks(self.blocks) if self.blocks else ()
+        return World(mc or LATEST, height=None, surround=self.surround, blocks=blocks)
+
+
+@dataclass(kw_only=True)
+class ComparedSceneOptions(SceneOptions):
+    mc: Annotated[
+        list[str] | None,
+        _option("VERSION", "Override the file's game version. Give it twice to see what differs."),
+    ] = None
+    exit_code: Annotated[
+        bool,
+        typer.Option(
+            "--exit-code", help="Exit with 1 if the two versions differ.", rich_help_panel="World"
+        ),
+    ] = False
+
+    def __post_init__(self) -> None:
+        if self.exit_code and not self.compares:
+            raise InputError("--exit-code tells whether two versions differ; give --mc twice")
+
+    def open_each(self, positions: list[str]) -> "list[World]":
+        """One for each version."""
+        versions: list[str | None] = [*self.mc] if self.mc else [None]
+        if len(versions) > 2:
+            raise InputError(f"--mc compares two versions, not {len(versions)}")
+        return [self._open_as(version, positions) for version in versions]
+
+    def finish(self, *, differs: bool) -> None:
+        if differs and self.exit_code:
+            raise typer.Exit(EXIT_FAULT_FOUND)
