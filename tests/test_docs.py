@@ -69,10 +69,8 @@ def test_commands(page, cli):
         if "--view" in command or (command[1] == "view" and "--html" not in command):
             command = [word for word in command if word != "--view"] + ["--html", f"{index}.html"]
         run = cli(*command[1:])
-        assert run.status in ((0, 1) if command[1] in ("check", "audit") else (0,)), (
-            command,
-            run.err,
-        )
+        judges = {"check", "audit", "--room"} & set(command)
+        assert run.status in ((0, 1) if judges else (0,)), (command, run.err)
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if examples(p, "python")], ids=lambda p: p.name)

@@ -54,6 +54,6 @@ def page(browser):
         context.set_default_timeout(PATIENCE)
         context.route(is_outside, lambda route: (outside.append(route.request.url), route.abort()))
         page = context.new_page()
-        page.on("pageerror", errors.append)
+        page.on("pageerror", lambda error: errors.append(error))
         yield page
     assert (outside, errors) == ([], [])

@@ -142,7 +142,7 @@ def test_a_model_opens_and_its_sliders_move(page, served):
 
 
 def test_an_exported_page_works_offline_with_its_legend(page, cli, tmp_path):
-    file, path = tmp_path / "a&amp;b **c** é.litematic", tmp_path / "blast.html"
+    file, path = tmp_path / "a&amp;b __c__ é.litematic", tmp_path / "blast.html"
     demo_world().save(file)
     run = cli("blast", file, "--tnt", 12, 5, 18, "--html", path, "--json")
     assert run.status == 0
