@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blockray.jit import kernel
+from blockray.jit import inlined_kernel, kernel
 from blockray.models.mesh import Floats, Integers
 
 EPSILON = 1e-5  # a corner this near a plane is on it
@@ -103,7 +103,7 @@ def is_one_surface(p: Floats, uv: Floats, any_convex: bool) -> bool:
     return True
 
 
-@kernel
+@inlined_kernel
 def load(quads: Quads, index: int, part: int, scratch: Scratch) -> bool:
     """Start on a quad or one of its triangles. Returns whether that has any area."""
     polygon, p = scratch.polygons[0], quads.positions[index]
@@ -136,7 +136,7 @@ def _around(row: int, size: int) -> int:
     return size - 1 if row < 0 else 0 if row == size else row
 
 
-@kernel
+@inlined_kernel
 def _append(scratch: Scratch, target: int, source: int, a: int, b: int, weight: float) -> None:
     """Add to a polygon the point that is `weight` of the way from corner a to corner b."""
     rows, row = scratch.polygons, scratch.sizes[target]
@@ -146,7 +146,7 @@ def _append(scratch: Scratch, target: int, source: int, a: int, b: int, weight: 
     scratch.sizes[target] = row + 1
 
 
-@kernel
+@inlined_kernel
 def _move(scratch: Scratch, target: int, source: int) -> None:
     rows = scratch.polygons
     for row in range(scratch.sizes[source]):
@@ -155,7 +155,7 @@ def _move(scratch: Scratch, target: int, source: int) -> None:
     scratch.sizes[target], scratch.sizes[source] = scratch.sizes[source], 0
 
 
-@kernel
+@inlined_kernel
 def _peel(scratch: Scratch, level: int, epsilon: float, behind: bool) -> int:
     """Move the lowest slab of a polygon to the next level, and return that slab's index.
 
@@ -201,7 +201,7 @@ def _peel(scratch: Scratch, level: int, epsilon: float, behind: bool) -> int:
     return slab
 
 
-@kernel
+@inlined_kernel
 def next_piece(scratch: Scratch, epsilon: float, behind: bool) -> bool:
     """Put the loaded face's next piece in `polygons[3]`, if it has another."""
     start = 2
@@ -235,7 +235,7 @@ class Destination(NamedTuple):
     sources: Integers
 
 
-@kernel
+@inlined_kernel
 def _emit(scratch: Scratch, source: int, out: Destination) -> int:
     polygon, size = scratch.polygons[3], scratch.sizes[3]
     x, y, z = scratch.cell[0], scratch.cell[1], scratch.cell[2]

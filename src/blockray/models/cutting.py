@@ -26,13 +26,19 @@ def kernel_quads(quads: Floats, uvs: Floats, normals: Floats) -> Quads:
         raise InputError(
             f"quads, uvs and normals must be (N, 4, 3), (N, 4, 2), (N, 4, 3): {shapes}"
         )
-    return Quads(*(np.require(values, np.float64, ["C", "W"]) for values in (quads, uvs, normals)))
+    return Quads(_laid_out(quads), _laid_out(uvs), _laid_out(normals))
+
+
+def _laid_out(values: Floats) -> Floats:
+    """As `np.require`, which would take a tenth of a small model's time."""
+    values = np.ascontiguousarray(values, np.float64)
+    return values if values.flags.writeable else values.copy()
 
 
 def grid_around(quads: Floats, name: str, limit: int = MAX_CELLS) -> tuple[Integers, Integers]:
     """The lowest cell and the shape of a box of cells that holds every piece."""
     ends = np.zeros((2, 3))
-    if not find_bounds(np.require(quads, np.float64, ["C", "W"]), MAX_COORDINATE, ends):
+    if not find_bounds(_laid_out(quads), MAX_COORDINATE, ends):
         raise InputError(f"{name}: has a vertex that is not finite, or is too far out")
     spans = ends.T.tolist()
     x, y, z = (max(math.ceil(b - EPSILON) - math.floor(a + EPSILON), 1) for a, b in spans)

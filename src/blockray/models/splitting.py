@@ -35,11 +35,12 @@ class _Runs(Mapping[Cell, Mesh]):
     """Each cell's run of one mesh, as a view that is made when it is asked for."""
 
     def __init__(self, mesh: Mesh, cells: list[Cell], ends: list[int]) -> None:
-        self._mesh = mesh
-        self._runs = dict(zip(cells, map(slice, [0, *ends], ends), strict=True))
+        self._mesh, self._starts = mesh, [0, *ends]
+        self._runs = dict(zip(cells, range(len(ends)), strict=True))
 
     def __getitem__(self, cell: Cell) -> Mesh:
-        return self._mesh.take(self._runs[cell])
+        run = self._runs[cell]
+        return self._mesh.take(slice(self._starts[run], self._starts[run + 1]))
 
     def __contains__(self, cell: object) -> bool:
         return cell in self._runs
