@@ -94,7 +94,7 @@ def weigh(
         return TOO_CLOSE
     steps, box, base = surroundings(medium, centre, start_strength(power, HIGHEST_ROLL))
     copy_box(medium, scratch, box, base)
-    mark_chances(table, scratch, ledger, ranks, power, steps)
+    mark_chances(table, scratch, ledger, ranks, power, steps, np.inf)
     count = collect(medium, scratch, box, base)
     cells = scratch.cells
     for index in range(count):
@@ -105,13 +105,20 @@ def weigh(
 
 @kernel
 def mark_chances(
-    table: LaneTable, scratch: Scratch, ledger: Ledger, ranks: Cell, power: np.float32, steps: int
+    table: LaneTable,
+    scratch: Scratch,
+    ledger: Ledger,
+    ranks: Cell,
+    power: np.float32,
+    steps: int,
+    headroom: float,
 ) -> None:
     """Mark the blocks in `scratch` that can break.
 
     One whose loss is negated weakens the rays as ever, but is spared the work of being weighed.
+    None is to be weighed that lies further above the centre than `headroom`.
     """
-    opened = _step_bundles(table, scratch, ledger, ranks, power, steps)
+    opened = _step_bundles(table, scratch, ledger, ranks, power, steps, headroom)
     if _estimate(scratch, ledger, power, opened):
         _recount(scratch, ledger, power, opened)
 
@@ -124,7 +131,13 @@ def chance_of(mark: int, miss: float) -> float:
 
 @kernel
 def _step_bundles(
-    table: LaneTable, scratch: Scratch, ledger: Ledger, ranks: Cell, power: np.float32, steps: int
+    table: LaneTable,
+    scratch: Scratch,
+    ledger: Ledger,
+    ranks: Cell,
+    power: np.float32,
+    steps: int,
+    headroom: float,
 ) -> int:
     """Mark the blocks that the lowest roll breaks, and list the samples that stay open."""
     starts, lows, losses = scratch.floats[0], scratch.floats[1], scratch.floats[2]
@@ -135,7 +148,10 @@ def _step_bundles(
         lows[:] = start_strength(power, LOWEST_ROLL)
         idle_spare_lanes(bundle, starts)
         idle_spare_lanes(bundle, lows)
+        rise = table.rises[bundle]
         for step in range(steps):
+            if rise > 0 and step * rise > headroom:
+                break
             row = bundle * STEPS + step
             places, highs = ledger.paths[row], ledger.left[row]
             locate(table.samples[bundle, step], ranks, places)

@@ -35,6 +35,7 @@ class LaneTable(NamedTuple):
     thresholds: NDArray[np.float64]  # sorted, with one more at each end that wraps around
     samples: NDArray[np.uint16]  # (BUNDLES, STEPS, 4, LANES): lower cell, then ranks for x, y, z
     jumps: NDArray[np.uint64]  # (BUNDLES, 2, LANES): to the generator's state at each ray's draw
+    rises: NDArray[np.float64]  # (BUNDLES,): the least that any of its rays climbs in a step
 
 
 @cache
@@ -59,6 +60,7 @@ def lane_table() -> LaneTable:
         np.concatenate([[thresholds[-1] - 1], thresholds, [thresholds[0] + 1]]),
         np.ascontiguousarray(samples.swapaxes(0, 1)),
         np.ascontiguousarray(jumps(RAY_COUNT)[:, rays].swapaxes(0, 1)),
+        steps[rays[:, 0], 1],
     )
 
 

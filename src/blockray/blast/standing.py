@@ -12,7 +12,7 @@ from blockray.rays.cells import box_rows, has_form, shape_offset
 from blockray.rays.shapes import FIXED, SINKS, Mover, Shapes, shapes_of
 from blockray.world.coordinates import Box, Point, padded
 from blockray.world.grid import Grid
-from blockray.world.lookup import state_at
+from blockray.world.lookup import section_slot, state_at, state_in
 from blockray.world.palette import UNKNOWN
 from blockray.world.world import World
 
@@ -150,8 +150,11 @@ def _add_column(
     for cell_x in range(math.floor(x - half), math.floor(x + half) + 1):
         for cell_z in range(math.floor(z - half), math.floor(z + half) + 1):
             above = state_at(grid, cell_x, bottom - 2, cell_z)
+            slot = section_slot(grid, cell_x >> 4, (bottom - 2) >> 4, cell_z >> 4)
             for cell_y in range(bottom - 2, top + 1):
-                state, above = above, state_at(grid, cell_x, cell_y + 1, cell_z)
+                if (cell_y + 1) & 15 == 0:
+                    slot = section_slot(grid, cell_x >> 4, (cell_y + 1) >> 4, cell_z >> 4)
+                state, above = above, state_in(grid, slot, cell_x, cell_y + 1, cell_z)
                 if not has_form(shapes, state) or (state == above and _is_a_pillar(shapes, state)):
                     continue
                 dx, _, dz = shape_offset(shapes, state, cell_x, cell_z)

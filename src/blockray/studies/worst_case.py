@@ -31,6 +31,7 @@ from blockray.world.coordinates import Box, Cell, Point, as_box, padded
 from blockray.world.world import World
 
 _ROUNDING = np.float32(1.0001)  # more strength than a ray's rounding can gain it
+_STRAY = 1e-4  # further than its rounding can move it
 _RANGE_PER_STRENGTH = STEP / float(STEP_LOSS)  # in air
 
 
@@ -85,10 +86,10 @@ def worst_cases(
         _weigh_places(medium, *memory, centres, setting.power, board, left)
     for index in np.flatnonzero(left).tolist():
         stop_if_abandoned()
-        if _weakest_in_reach(board, tuple(centres[index].tolist()), setting.power) < math.inf:
+        if _in_reach(board, tuple(centres[index].tolist()), setting.power)[0] < math.inf:
             result = odds(world, threat.moved_to(places[index]))
             _record_all(board, result.cells, result.chance, index)
-    at_risk = y, z, x = np.nonzero(board.worst)
+    at_risk = y, z, x = np.unravel_index(np.flatnonzero(board.worst > 0), shape)
     found, culprits = np.stack([x, y, z], axis=1) + board.low, places[board.culprit[at_risk]]
     return WorstCases(found, board.worst[at_risk], culprits, len(places), extent)
 
@@ -121,7 +122,7 @@ def _weigh_places(
     """Those that the tuned path refuses stay marked in `left`."""
     for index in range(len(centres)):
         centre = x, y, z = centres[index, 0], centres[index, 1], centres[index, 2]
-        weakest = _weakest_in_reach(board, centre, power)
+        weakest, headroom = _in_reach(board, centre, power)
         if weakest < math.inf:
             ranks = rank_of(table, x), rank_of(table, y), rank_of(table, z)
             if min(ranks) == TOO_CLOSE:
@@ -130,7 +131,7 @@ def _weigh_places(
             spare = start_strength(power, HIGHEST_ROLL) * _ROUNDING - weakest
             steps, box, base = surroundings(medium, centre, spare)
             _copy_losses(board, scratch.losses, box, base)
-            mark_chances(table, scratch, ledger, ranks, power, max(steps, 1))
+            mark_chances(table, scratch, ledger, ranks, power, max(steps, 1), headroom)
             _record_marked(board, scratch.marks, ledger, box, base, index)
         left[index] = False
 
@@ -181,12 +182,16 @@ def _record(board: _Board, cell: Cell, chance: float, culprit: int) -> None:
 
 
 @kernel
-def _weakest_in_reach(board: _Board, centre: Point, power: np.float32) -> np.float32:
-    """The least loss among protected blocks, not yet doomed, that a ray through air could break."""
+def _in_reach(board: _Board, centre: Point, power: np.float32) -> tuple[np.float32, float]:
+    """Of the protected blocks, not yet doomed, that a ray through mere air could break.
+
+    The least loss, and how far above the centre the highest ends.
+    """
     strongest, weakest = start_strength(power, HIGHEST_ROLL) * _ROUNDING, np.float32(np.inf)
     far = strongest * _RANGE_PER_STRENGTH
     x, y, z = centre[0] - board.low[0], centre[1] - board.low[1], centre[2] - board.low[2]
-    for j in range(math.floor(y - far), math.floor(y + far) + 1):
+    top = 0
+    for j in range(math.floor(y + far), math.floor(y - far) - 1, -1):
         for k in range(math.floor(z - far), math.floor(z + far) + 1):
             aside = _gap(y, j) ** 2 + _gap(z, k) ** 2
             if aside > far * far:
@@ -196,8 +201,8 @@ def _weakest_in_reach(board: _Board, centre: Point, power: np.float32) -> np.flo
                 if (loss > 0) & (loss < min(weakest, strongest)):
                     allowed = (strongest - loss) * _RANGE_PER_STRENGTH
                     if aside + _gap(x, i) ** 2 < allowed * allowed:
-                        weakest = loss
-    return weakest
+                        weakest, top = loss, max(top, j + 1)
+    return weakest, top - y + _STRAY
 
 
 @kernel

@@ -38,7 +38,12 @@ def section_slot(grid: Grid, x: int, y: int, z: int) -> int:
 @kernel
 def state_at(grid: Grid, x: int, y: int, z: int) -> int:
     """A cell's palette id, for queries that have loaded their box."""
-    slot = section_slot(grid, x >> 4, y >> 4, z >> 4)
+    return state_in(grid, section_slot(grid, x >> 4, y >> 4, z >> 4), x, y, z)
+
+
+@kernel
+def state_in(grid: Grid, slot: int, x: int, y: int, z: int) -> int:
+    """As `state_at`, once the slot of the cell's section is known."""
     if slot == UNLOADED:
         return UNKNOWN
     return np.int64(grid.cells[slot, (x & 15) + 16 * (z & 15) + 256 * (y & 15)])  # type: ignore[return-value]
