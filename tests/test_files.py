@@ -1,7 +1,11 @@
+import os
+
 import pytest
 
 import blockray as br
 from blockray import files
+
+POSIX = pytest.mark.skipif(os.name == "nt", reason="Windows may call such a name absent")
 
 
 def test_an_interrupted_write_leaves_the_old_file_whole(tmp_path):
@@ -24,7 +28,7 @@ def test_an_interrupted_write_leaves_the_old_file_whole(tmp_path):
         ("old", "--force"),
         ("", "is a folder"),
         ("no/such", "does not exist"),
-        ("x" * 999, "cannot write"),
+        pytest.param("x" * 999, "cannot write", id="long", marks=POSIX),
     ],
 )
 def test_an_output_path_is_refused_early(tmp_path, name, message):

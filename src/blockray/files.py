@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -18,11 +19,25 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+# On Windows these are devices, whatever their suffix.
+RESERVED_NAMES = frozenset(
+    ["con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt") for n in range(10))]
+)
+
+
+def as_path(given: object, what: str) -> Path:
+    if not isinstance(given, str | os.PathLike) or not (text := str(given)) or "\0" in text:
+        raise InputError(f"give the path of {what}, not {given!r}")
+    return Path(given)
+
+
+def is_reserved(name: str) -> bool:
+    return name.partition(".")[0].lower() in RESERVED_NAMES
 
 
 def read_bytes(path: PathLike, *, limit: int) -> bytes:
     """A whole file of at most `limit` bytes."""
-    path = Path(path)
+    path = as_path(path, "a file to read")
     try:
         if path.stat().st_size > limit:
             raise FileError(f"{path}: larger than the limit of {limit >> 20} MiB")
@@ -43,26 +58,30 @@ def decode_text(data: bytes) -> str:
 
 def check_writable(path: PathLike, *, force: bool, suffixes: Sequence[str] = ()) -> None:
     """Refuse an output path before any work is spent on it."""
-    path = Path(path)
+    path = as_path(path, "a file to write")
     if suffixes and path.suffix.lower() not in suffixes:
         raise InputError(f"{path}: the name must end in {' or '.join(suffixes)}")
     try:
-        is_folder, exists, has_folder = path.is_dir(), path.exists(), path.parent.is_dir()
+        mode = path.stat().st_mode  # `exists` hides a name that is too long, from Python 3.14
+    except (FileNotFoundError, NotADirectoryError):
+        if path.parent.is_dir():
+            return
+        raise FileError(
+            f"{path}: the folder {path.parent} does not exist; create it first"
+        ) from None
     except OSError as cause:
         raise file_error(path, "write", cause) from None
-    if is_folder:
+    if stat.S_ISDIR(mode):
         raise FileError(f"{path}: is a folder; name a file")
-    if exists and not force:
+    if not force:
         raise FileError(f"{path}: already exists; pass --force (force=True) to replace it")
-    if not has_folder:
-        raise FileError(f"{path}: the folder {path.parent} does not exist; create it first")
 
 
 @contextmanager
 def writing(path: PathLike, *, force: bool) -> Iterator[BinaryIO]:
     """A stream whose bytes appear under `path` only once all of them are written."""
-    path = Path(path)
     check_writable(path, force=force)
+    path = Path(path)
     partial = path.with_name(f".blockray-{os.urandom(6).hex()}.part")
     try:
         with partial.open("xb") as stream:

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from blockray.progress import Progress, check_progress
-from blockray.world.coordinates import as_whole
+from blockray.quantities import as_whole
 
 MAX_JOBS = 1024
 _Result = TypeVar("_Result")

@@ -53,7 +53,7 @@ def test_a_piercing_bullet(cli, build):
         ("render", "-o FILE.png"),
         ("render -o a.jpg", ".png"),
         ("render -o a.png --size big", "640x360"),
-        ("render -o a.png --size 99999x5", "8192"),
+        ("render -o a.png --size 99999x5", "8,192"),
         ("render -o a.png --box 0 0 0 1 1", "two corners"),
         ("render -o a.png --box 50 0 0 60 9 9", "no blocks"),
         ("render -o a.png --box 0 0 0 9999 99 9999", "limit"),

@@ -89,7 +89,9 @@ def test_a_mixed_list_is_wrapped():
     assert nbt.parse(serialize({"l": ["a", {"b": 1}]})) == {"l": [{"": "a"}, {"b": 1}]}
 
 
-@pytest.mark.parametrize("value", [None, 1 << 40, nbt.Byte(200), "x" * 70000, nbt.Float(1e300)])
+@pytest.mark.parametrize(
+    "value", [None, 1 << 40, nbt.Byte(200), pytest.param("x" * 70000, id="long"), nbt.Float(1e300)]
+)
 def test_what_nbt_cannot_hold_is_refused(value):
     with pytest.raises(InputError):
         serialize({"value": value})

@@ -82,7 +82,7 @@ def test_it_is_a_frozen_value():
         ("furnace[lit=yes]", {}, "choose from"),
         ("air", {"resistance": 1}, "cannot be customised"),
         ('m:a"]', {}, "not a block state"),
-        *(("m:a", {"resistance": r}, "must be a number") for r in (-1, np.nan, 1e99, "6", True)),
+        *(("m:a", {"resistance": r}, "resistance must") for r in (-1, np.nan, 1e99, "6", True)),
         *(("m:a", {"outline": o}, "must be boxes") for o in ([1], [SLAB, [1]], "ful", 3, [[]], {})),
         ("m:a", {"collision": [0, 0, 0, 1, 0, 1]}, "collision: the box .* needs"),
         ("m:a", {"outline": [0, 0, 0, 1, np.nan, 1]}, "needs"),

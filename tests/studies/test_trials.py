@@ -53,5 +53,5 @@ def test_a_spread():
 
 
 def test_the_count_has_limits():
-    with pytest.raises(br.BlockrayError, match="trials must be from 1 to 1000000"):
+    with pytest.raises(br.BlockrayError, match="trials must be from 1 to 1,000,000"):
         br.trials(pile(), 0, ignite=(0, 64, 0))

@@ -12,7 +12,8 @@ from blockray.game.faces import NORMAL_OF
 from blockray.game.rules import rules_for
 from blockray.game.sources import SOURCES, Source, source_name
 from blockray.game.versions import LATEST, Version, version
-from blockray.world.coordinates import Point, as_number, as_point, as_whole, cell_of
+from blockray.quantities import as_number, as_whole
+from blockray.world.coordinates import Point, as_point, cell_of
 from blockray.world.entity import Entity
 
 MAX_POWER = 256  # above all that the game's own tags can give

@@ -24,16 +24,9 @@ from blockray.game.sources import (
     resistance_under,
 )
 from blockray.game.states import BlockState
+from blockray.quantities import as_number
 from blockray.world.arguments import check_world
-from blockray.world.coordinates import (
-    COORDINATE_LIMIT,
-    Box,
-    Cell,
-    Point,
-    as_number,
-    box_around,
-    cell_of,
-)
+from blockray.world.coordinates import COORDINATE_LIMIT, Box, Cell, Point, box_around, cell_of
 from blockray.world.palette import is_block
 from blockray.world.world import World
 

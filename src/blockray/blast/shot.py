@@ -24,7 +24,8 @@ from blockray.blast.targets import checked_entities
 from blockray.errors import InputError
 from blockray.game.java_random import JavaRandom, random_seed, seeded_state
 from blockray.progress import Progress, check_progress
-from blockray.world.coordinates import ChunkPosition, as_cell, as_number
+from blockray.quantities import as_number
+from blockray.world.coordinates import ChunkPosition, as_cell
 from blockray.world.entity import Entity
 from blockray.world.palette import is_block
 from blockray.world.world import World

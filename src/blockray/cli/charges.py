@@ -81,7 +81,7 @@ class ChargeOptions:
 
     def charge_at(self, source: str | None, point: "Point") -> "Charge":
         from blockray.blast.charge import MAX_POWER, Charge
-        from blockray.world.coordinates import as_number
+        from blockray.quantities import as_number
 
         power = None if self.power is None else as_number(self.power, "--power", 0, MAX_POWER)
         if source is None:

@@ -57,9 +57,7 @@ class ViewOptions:
         if self.view and self.html:
             raise InputError("--html writes a page and exits; give it or --view, not both")
         if self.html:
-            if self.html.suffix.lower() not in (".html", ".htm"):
-                raise InputError(f"{self.html}: the name given to --html must end in .html")
-            files.check_writable(self.html, force=force)
+            files.check_writable(self.html, force=force, suffixes=[".html", ".htm"])
         if not self.host.strip():  # to a socket, that means every address
             raise InputError("--host is empty; give an address, or leave it out")
 

@@ -89,7 +89,6 @@ class SceneOptions(OpeningOptions):
         return self._open_as(self.only_version(), positions)
 
     def _open_as(self, mc: str | None, positions: Positions) -> "World":
-        from blockray.game.custom import read_blocks
         from blockray.game.versions import LATEST
         from blockray.world.world import World
 
@@ -102,8 +101,7 @@ class SceneOptions(OpeningOptions):
             )
         if self.dimension or self.origin:
             raise InputError("--dimension and --origin are for files; name one, or leave them out")
-        blocks = read_blocks(self.blocks) if self.blocks else ()
-        return World(mc or LATEST, height=None, surround=self.surround, blocks=blocks)
+        return World(mc or LATEST, height=None, surround=self.surround, blocks=self.blocks)
 
 
 @dataclass(kw_only=True)

@@ -9,8 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from blockray.errors import FileError, file_error
-from blockray.files import PathLike, check_writable, decode_text, read_bytes, writing
-from blockray.formats.paths import as_path
+from blockray.files import PathLike, as_path, check_writable, decode_text, read_bytes, writing
 from blockray.formats.zips import ZIP_ERRORS
 
 MAX_PACK_BYTES = 64 << 20

@@ -1,6 +1,6 @@
 """The ray-casting data pack."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
@@ -10,7 +10,7 @@ from blockray.datapack.checks.verification import Verification, verify
 from blockray.datapack.generator.assembly import generate
 from blockray.datapack.recipe import Recipe
 from blockray.files import PathLike
-from blockray.game.custom import CustomBlock
+from blockray.game.custom import GivenBlocks
 from blockray.game.versions import LATEST, Version
 from blockray.progress import Progress
 from blockray.rays.passing import Through
@@ -64,7 +64,7 @@ def ray_pack(
     shapes: str = "outline",
     fluids: str = "none",
     through: Through = None,
-    blocks: PathLike | Iterable[CustomBlock] = (),
+    blocks: GivenBlocks = (),
     hitboxes: Mapping[str, Any] | None = None,
     players: bool = False,
 ) -> RayPack:

@@ -7,9 +7,8 @@ from functools import partial
 from typing import Any
 
 from blockray.errors import InputError, LimitError, UnknownNameError
-from blockray.file_names import is_reserved
-from blockray.files import PathLike
-from blockray.game.custom import CustomBlock, customise, read_blocks
+from blockray.files import is_reserved
+from blockray.game.custom import CustomBlock, GivenBlocks, as_custom_blocks, customise
 from blockray.game.entities import entity_name, entity_names
 from blockray.game.registry import registry
 from blockray.game.rules import rules_for
@@ -46,7 +45,7 @@ class Recipe:
         shapes: str,
         fluids: str,
         through: Through,
-        blocks: PathLike | Iterable[CustomBlock],
+        blocks: GivenBlocks,
         hitboxes: Mapping[str, Any] | None,
         players: bool,
     ) -> None:
@@ -123,13 +122,9 @@ class Recipe:
             )
         return namespace
 
-    def _checked_blocks(self, blocks: PathLike | Iterable[CustomBlock]) -> Iterator[CustomBlock]:
-        where = ""
-        if isinstance(blocks, str | os.PathLike):
-            where, blocks = f"{blocks}: ", read_blocks(blocks)
-        for block in blocks if isinstance(blocks, Iterable) else [blocks]:
-            if not isinstance(block, CustomBlock):
-                raise InputError(f"a custom block must be a br.CustomBlock, not {block!r:.80}")
+    def _checked_blocks(self, blocks: GivenBlocks) -> Iterator[CustomBlock]:
+        where = f"{blocks}: " if isinstance(blocks, str | os.PathLike) else ""
+        for block in as_custom_blocks(blocks):
             if not block.name.startswith(VANILLA):
                 raise UnknownNameError(
                     f"{where}Minecraft {self.version} has no {block.name}, so the pack would not "

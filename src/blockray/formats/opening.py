@@ -9,12 +9,12 @@ import numpy as np
 
 from blockray import files
 from blockray.errors import FileError, InputError, LimitError, file_error
+from blockray.files import as_path
 from blockray.formats import compression, litematic, mcedit, nbt, sponge, structure
 from blockray.formats.building import build_world
 from blockray.formats.nbt import Compound, MalformedError
-from blockray.formats.paths import as_path
 from blockray.formats.schematic import BEDROCK, OLDER_RELEASE_TAG, Schematic
-from blockray.game.custom import CustomBlock, read_blocks
+from blockray.game.custom import CustomBlock, GivenBlocks, as_custom_blocks
 from blockray.game.states import BlockState
 from blockray.game.versions import Version, version
 from blockray.world.coordinates import as_cell
@@ -32,7 +32,7 @@ def open_world(
     mc: str | Version | None = None,
     dimension: str | None = None,
     origin: Iterable[int] | None = None,
-    blocks: files.PathLike | CustomBlock | Iterable[CustomBlock] | None = None,
+    blocks: GivenBlocks = None,
     surround: BlockState | str | None = None,
 ) -> World:
     """Open a schematic, or a save: its folder, level.dat or zip, a region folder or one .mca.
@@ -44,7 +44,7 @@ def open_world(
     path = as_path(path, "a schematic or a save")
     release = None if mc is None else version(mc)
     zero = as_cell((0, 0, 0) if origin is None else origin, "the origin")
-    custom = _custom_blocks(blocks)
+    custom = as_custom_blocks(blocks)
     try:
         content = _identify(path)
     except OSError as cause:
@@ -79,16 +79,6 @@ def _open_save(
         return open_save(Archive(path), Archive.ROOT, None, mc, dimension, blocks)
     folder = path if kind == "folder" else path.parent
     return open_save(Disk(), folder, path.name if kind == "region" else None, mc, dimension, blocks)
-
-
-def _custom_blocks(
-    blocks: files.PathLike | CustomBlock | Iterable[CustomBlock] | None,
-) -> list[CustomBlock]:
-    if isinstance(blocks, str | os.PathLike):
-        return read_blocks(blocks)
-    if isinstance(blocks, Iterable):
-        return list(blocks)
-    return [] if blocks is None else [blocks]
 
 
 def _identify(path: Path) -> Schematic | _SaveKind:

@@ -10,11 +10,11 @@ import numpy as np
 
 from blockray import files
 from blockray.errors import InputError, warn
+from blockray.files import as_path
 from blockray.formats import litematic, mcfunction, sponge, structure
 from blockray.formats.cutting import cut, moved_to_zero
 from blockray.formats.entity_writing import warn_of_unstored
 from blockray.formats.nbt_writing import serialize
-from blockray.formats.paths import as_path
 from blockray.formats.schematic import OLDER_RELEASE_TAG, Cutout
 from blockray.game.versions import release_at
 from blockray.world.coordinates import Box, Cell, as_corners, box_size

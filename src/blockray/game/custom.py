@@ -1,6 +1,6 @@
 """Blocks that the user describes: a mod's, or changed vanilla ones."""
 
-import numbers
+import os
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -26,6 +26,7 @@ from blockray.game.states import (
     paid_resistance,
     parse_state,
 )
+from blockray.quantities import as_number
 
 MAX_BOXES = 512  # in one shape
 MAX_OVERHANG = 1.0  # how far a box may reach out of its cell, in blocks
@@ -168,10 +169,7 @@ def _target(text: str) -> tuple[str, Properties]:
 
 
 def _resistance(given: object) -> float:
-    is_number = isinstance(given, numbers.Real) and not isinstance(given, bool)
-    if not (is_number and 0 <= given <= MAX_RESISTANCE):  # type: ignore[operator]
-        raise InputError(f"resistance must be a number from 0 to {MAX_RESISTANCE:g}, not {given!r}")
-    return float(np.float32(given))  # type: ignore[arg-type]
+    return float(np.float32(as_number(given, "resistance", 0, MAX_RESISTANCE)))
 
 
 def _shape(given: ArrayLike, label: str) -> Boxes:
@@ -199,3 +197,16 @@ def _shape(given: ArrayLike, label: str) -> Boxes:
                 f"{1 + MAX_OVERHANG:g}; boxes are in blocks, so divide pixels by 16"
             )
     return boxes
+
+
+GivenBlocks = files.PathLike | CustomBlock | Iterable[CustomBlock] | None
+
+
+def as_custom_blocks(given: GivenBlocks) -> list[CustomBlock]:
+    if isinstance(given, str | os.PathLike):
+        return read_blocks(given)
+    blocks = list(given) if isinstance(given, Iterable) else [] if given is None else [given]
+    for block in blocks:
+        if not isinstance(block, CustomBlock):
+            raise InputError(f"a custom block must be a br.CustomBlock, not {block!r:.80}")
+    return blocks

@@ -22,7 +22,8 @@ from blockray.models.splitting import Pieces, split
 from blockray.models.voxels import STEPS, Solid, by_cell, solid_voxels
 from blockray.models.writers.java import java_source
 from blockray.progress import Progress, check_progress
-from blockray.world.coordinates import Cell, as_whole
+from blockray.quantities import as_whole
+from blockray.world.coordinates import Cell
 from blockray.world.pictured import Pictured
 
 MAX_BOXES_PER_CELL = 64

@@ -10,8 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from blockray.errors import FileError, InputError, warn
-from blockray.files import PathLike
-from blockray.formats.paths import as_path
+from blockray.files import PathLike, as_path
 from blockray.models.mesh import MAX_COORDINATE, check_finite
 from blockray.models.model import Model
 from blockray.models.readers.assets import Assets, Location, read_json
@@ -20,7 +19,8 @@ from blockray.models.readers.blockstate import read_blockstate
 from blockray.models.readers.geo import geometries, read_geo
 from blockray.models.readers.json_model import JsonModels
 from blockray.models.readers.obj import ObjOptions, read_obj
-from blockray.world.coordinates import Point, as_number, as_point
+from blockray.quantities import as_number
+from blockray.world.coordinates import Point, as_point
 
 _ID = re.compile(r"[a-z0-9_.-]{2,}:[a-z0-9_./-]+")
 _SUSPICIOUS_SIZE = 12  # in blocks, for a glTF file from Blockbench

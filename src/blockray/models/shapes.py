@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blockray.errors import InputError
-from blockray.file_names import is_reserved
+from blockray.files import is_reserved
 from blockray.game.custom import MAX_OVERHANG, CustomBlock
 from blockray.models.mesh import Floats
 from blockray.models.turns import FACINGS, facing_turn, turn_boxes, turn_cell

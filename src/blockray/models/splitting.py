@@ -24,7 +24,8 @@ from blockray.models.mesh import MAX_LISTED_CELLS, Integers, Mesh, halves, unit
 from blockray.models.model import Model
 from blockray.models.turns import turn_mesh
 from blockray.models.voxels import enclosed_cells
-from blockray.world.coordinates import Cell, as_cell, as_number, box_size
+from blockray.quantities import as_number
+from blockray.world.coordinates import Cell, as_cell, box_size
 from blockray.world.pictured import Pictured
 
 MAX_OVERHANG = 0.5

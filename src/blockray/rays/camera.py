@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from blockray.errors import InputError
 from blockray.progress import Progress
+from blockray.quantities import as_number, as_whole
 from blockray.rays.batch import Tracer
 from blockray.rays.casting import cast_with, tracer_for
 from blockray.rays.hits import Hits
@@ -18,7 +19,7 @@ from blockray.rays.passing import Through
 from blockray.rays.segments import MAX_RAY_LENGTH, Points
 from blockray.rays.targets import Wanted, wants_none
 from blockray.world.arguments import as_points
-from blockray.world.coordinates import Point, as_number, as_point, as_whole
+from blockray.world.coordinates import Point, as_point
 from blockray.world.entity import Entity
 from blockray.world.world import World
 

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from blockray.errors import InputError, warn
 from blockray.parallel import in_parallel, slices
 from blockray.progress import Progress
+from blockray.quantities import as_whole
 from blockray.rays.batch import BLOCK, Stops, Tracer, empty_stops
 from blockray.rays.cells import CLEAR, IN_UNKNOWN
 from blockray.rays.entities import CROSSING, Crossings, EntityCaster
@@ -19,7 +20,6 @@ from blockray.rays.segments import Points, as_segments, rows_of
 from blockray.rays.shapes import NOBODY, mover_of, shapes_of
 from blockray.rays.targets import Wanted, choose_targets, entities_along, margin_for, wants_none
 from blockray.world.arguments import check_world
-from blockray.world.coordinates import as_whole
 from blockray.world.entity import Entity
 from blockray.world.world import World
 

@@ -12,8 +12,9 @@ from blockray.errors import InputError, unknown_name
 from blockray.game.entities import entity_name, find_entity_name
 from blockray.game.rules.rays import RayRules
 from blockray.game.states import VANILLA
+from blockray.quantities import as_number
 from blockray.rays.segments import Points
-from blockray.world.coordinates import ChunkPosition, as_number
+from blockray.world.coordinates import ChunkPosition
 from blockray.world.entity import Entity, with_passengers
 from blockray.world.world import World
 

@@ -16,6 +16,7 @@ from blockray.blast.odds import Odds, odds
 from blockray.blast.setting import Setting
 from blockray.errors import InputError
 from blockray.game.states import BlockState
+from blockray.quantities import as_number
 from blockray.studies.charges import studied
 from blockray.studies.selection import Selection, is_within
 from blockray.studies.sweep import Sweep
@@ -27,7 +28,6 @@ from blockray.world.coordinates import (
     ChunkPosition,
     Point,
     as_corners,
-    as_number,
     enclosing,
     padded,
 )

@@ -21,8 +21,7 @@ from blockray.blast.march import enters, march, new_path
 from blockray.blast.medium import BREAKS, Medium
 from blockray.blast.setting import Setting
 from blockray.errors import InputError
-from blockray.files import PathLike
-from blockray.formats.paths import as_path
+from blockray.files import PathLike, as_path
 from blockray.game.registry import registry
 from blockray.game.sources import resistance_under
 from blockray.game.states import FULL_CUBE, BlockState

@@ -12,11 +12,12 @@ from blockray.blast.charge import Charge
 from blockray.blast.standing import Body, reachable_places, standing_places
 from blockray.errors import InputError, LimitError
 from blockray.game.entities import entity_size
+from blockray.quantities import as_number
 from blockray.studies.charges import studied, unplaced
 from blockray.studies.selection import Selection
 from blockray.studies.tasks import WorldPart
 from blockray.studies.worst_case import within_reach
-from blockray.world.coordinates import Box, as_corners, as_number, box_size, overlap, padded
+from blockray.world.coordinates import Box, as_corners, box_size, overlap, padded
 from blockray.world.world import World
 
 MAX_SIDE = 8192

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from blockray.blast.charge import Charge
 from blockray.errors import InputError, LimitError
-from blockray.world.coordinates import Point, as_number, as_point
+from blockray.quantities import as_number
+from blockray.world.coordinates import Point, as_point
 
 MAX_POSITIONS = 1_000_000
 DEFAULT_SPACING = 0.05

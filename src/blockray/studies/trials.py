@@ -14,8 +14,9 @@ from blockray.blast.chain.run import Cells, Later, Setup
 from blockray.game.java_random import seeded_state
 from blockray.game.states import BlockState
 from blockray.progress import Progress
+from blockray.quantities import as_whole
 from blockray.studies.tasks import Runner, stop_if_abandoned, trial_seed
-from blockray.world.coordinates import Cell, ChunkPosition, as_whole
+from blockray.world.coordinates import Cell, ChunkPosition
 from blockray.world.entity import Entity
 from blockray.world.world import World
 

@@ -12,11 +12,11 @@ from blockray.models.mesh import Floats, Material, Mesh, join
 from blockray.models.splitting import Pieces
 from blockray.models.textures import picture
 from blockray.models.writers.saving import MAX_EXPLODE
+from blockray.quantities import as_number
 from blockray.view.browser.faces import box_faces
 from blockray.view.colours import Rgb, rgb
 from blockray.view.framing import framed
 from blockray.view.shading import BACKDROP, gradient
-from blockray.world.coordinates import as_number
 
 MAX_TEXTURE_SIDE = 2048
 MAX_PICTURED_QUADS = 50_000

@@ -53,39 +53,6 @@ def as_point(value: Iterable[Any], what: str = "a point") -> Point:
     raise LimitError(f"{what} {(x, y, z)} is beyond the world border of ±{WORLD_BORDER:,}")
 
 
-def as_points(values: ArrayLike, what: str) -> NDArray[np.float64]:
-    """(N, 3) points, laid out as kernels take them."""
-    try:
-        points = np.array(values, np.float64, order="C", ndmin=2)
-    except (TypeError, ValueError):
-        raise InputError(f"{what} must be an (N, 3) array of numbers") from None
-    if points.size == 0:
-        return points.reshape(0, 3)
-    if points.shape[1:] != (3,):
-        raise InputError(f"{what} must have the shape (N, 3), not {points.shape}")
-    for index in np.flatnonzero(~(np.abs(points) <= WORLD_BORDER).all(axis=1)):
-        as_point(points[index], f"{what}[{index}]")
-    return points
-
-
-def as_number(value: Any, what: str, low: float, high: float) -> float:
-    try:
-        number = float(value)
-    except (TypeError, ValueError, OverflowError):
-        raise InputError(f"{what} must be a number, not {value!r}") from None
-    if low <= number <= high:
-        return number
-    error = LimitError if number > high else InputError
-    raise error(f"{what} must be from {low:.10g} to {high:.10g}, not {number:g}")
-
-
-def as_whole(value: Any, what: str, low: int, high: int) -> int:
-    number = as_number(value, what, low, high)
-    if not number.is_integer():
-        raise InputError(f"{what} must be a whole number, not {number:g}")
-    return int(number)
-
-
 def as_corners(box: Any) -> Box:
     """A box given as one argument."""
     try:

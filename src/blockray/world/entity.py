@@ -10,7 +10,8 @@ from blockray.errors import InputError, unknown_name
 from blockray.game.armor import ArmorPiece, parse_armor
 from blockray.game.entities import EntitySize, entity_name, entity_size, find_entity_name
 from blockray.game.versions import Version
-from blockray.world.coordinates import Point, as_number, as_point, as_whole
+from blockray.quantities import as_number, as_whole
+from blockray.world.coordinates import Point, as_point
 
 Corners = tuple[float, float, float, float, float, float]
 MAX_ENTITY_SIZE = 64

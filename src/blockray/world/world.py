@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, Literal
 from weakref import WeakSet
 
@@ -11,10 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from blockray.errors import InputError, LimitError
 from blockray.files import PathLike
-from blockray.game.custom import CustomBlock
+from blockray.game.custom import CustomBlock, GivenBlocks, as_custom_blocks
 from blockray.game.rules import Rules, rules_for
 from blockray.game.states import BlockState
 from blockray.game.versions import LATEST, Version, version
+from blockray.progress import Progress, check_progress
 from blockray.world import boxes
 from blockray.world.contents import Contents
 from blockray.world.coordinates import (
@@ -52,7 +53,7 @@ class World(Pictured):
         *,
         height: tuple[int, int] | Literal["overworld"] | None = "overworld",
         surround: BlockState | str = "air",
-        blocks: Iterable[CustomBlock] = (),
+        blocks: GivenBlocks = (),
         source: ChunkSource | None = None,
     ) -> None:
         self.version = version(mc)
@@ -64,7 +65,7 @@ class World(Pictured):
         # All that has been built or opened; None while that is nothing, and for a save.
         self.bounds: Box | None = None
         self._written: Box | None = None  # as `bounds`, which a file or a user may set
-        palette = Palette(self.version, _custom_blocks(blocks))
+        palette = Palette(self.version, as_custom_blocks(blocks))
         bottom, top = self.height or (0, 0)
         store = SectionStore(palette, palette.resolve(surround), source, (bottom >> 4, top >> 4))
         self._contents = Contents(source)
@@ -79,7 +80,7 @@ class World(Pictured):
         *,
         mc: str | Version = LATEST,
         origin: Iterable[int] = (0, 0, 0),
-        blocks: Iterable[CustomBlock] = (),
+        blocks: GivenBlocks = (),
     ) -> "World":
         """A world with no build height, from indices into `palette` laid out [x, y, z]."""
         world = cls(mc, height=None, blocks=blocks)
@@ -143,8 +144,9 @@ class World(Pictured):
             ids[which] = self._store.read(section)[places]
         return ids
 
-    def count(self, progress: Callable[[int, int], None] | None = None) -> dict[str, int]:
+    def count(self, progress: Progress | None = None) -> dict[str, int]:
         """Blocks by name, commonest first. Air is left out, and so is what surrounds `bounds`."""
+        check_progress(progress)
         totals = np.zeros(MAX_STATES, np.int64)
         chunks = len(self.source.positions()) if self.source and progress else 0
         last, done = None, 0
@@ -241,7 +243,7 @@ class World(Pictured):
 
     def define(self, *blocks: CustomBlock) -> None:
         """Give custom blocks their shapes and resistance, in cells already set and from now on."""
-        palette = self.palette.with_custom(_custom_blocks(blocks))
+        palette = self.palette.with_custom(as_custom_blocks(blocks))
         self._own_store().palette = palette
 
     def _begin_edit(self, box: Box) -> SectionStore:
@@ -334,17 +336,9 @@ def _checked(height: tuple[int, int] | None) -> tuple[int, int] | None:
     match height:
         case None:
             return None
-        case (int(bottom), int(top)) if bottom <= top:
-            return bottom, top
+        case (int() | np.integer() as bottom, int() | np.integer() as top) if bottom <= top:
+            return int(bottom), int(top)
     raise InputError(f"height must be the lowest and highest y, or None, not {height!r}")
-
-
-def _custom_blocks(blocks: Iterable[CustomBlock]) -> list[CustomBlock]:
-    blocks = list(blocks)
-    for block in blocks:
-        if not isinstance(block, CustomBlock):
-            raise InputError(f"a custom block must be a br.CustomBlock, not {block!r}")
-    return blocks
 
 
 def _limited(box: Box) -> Box:

@@ -292,7 +292,7 @@ TNT = br.Entity("tnt", (0, 70, 0))
         ({"entities": [br.Entity("tnt", (0, 70, 0), width=3)]}, "own size"),
         ({"entities": [br.Entity("tnt", (0, 70, 0), velocity=(1e6, 0, 0))]}, "30,000"),
         ({"entities": iter(lambda: TNT, None)}, "100,000"),
-        ({"entities": [TNT], "ticks": 10**9}, "36,?000"),
+        ({"entities": [TNT], "ticks": 10**9}, "36,000"),
         ({"entities": [TNT], "ticks": 1.5}, "whole number"),
         ({"entities": [TNT], "seed": "a"}, "seed"),
         ({"later": [TNT]}, "must map"),

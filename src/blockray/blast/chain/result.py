@@ -27,7 +27,8 @@ from blockray.errors import InputError
 from blockray.formats.palettes import write_entry
 from blockray.game.states import BlockState
 from blockray.game.versions import Version
-from blockray.world.coordinates import Box, Cell, ChunkPosition, Point, as_whole
+from blockray.quantities import as_whole
+from blockray.world.coordinates import Box, Cell, ChunkPosition, Point
 from blockray.world.entity import Entity, with_passengers
 from blockray.world.palette import AIR
 from blockray.world.pictured import Pictured

@@ -18,7 +18,8 @@ from blockray.formats.palettes import read_entry
 from blockray.game.entities import entity_size
 from blockray.game.registry import registry
 from blockray.game.states import BlockState, namespaced
-from blockray.world.coordinates import Cell, Point, as_cell, as_whole, box_around, chunks_of
+from blockray.quantities import as_whole
+from blockray.world.coordinates import Cell, Point, as_cell, box_around, chunks_of
 from blockray.world.entity import Entity
 from blockray.world.world import World
 

@@ -96,9 +96,9 @@ def command(
 def _looked_at(
     world: "World", eye: "Point", yaw: float, pitch: float, reach: float | None
 ) -> "Point":
+    from blockray.quantities import as_number
     from blockray.rays.look import look_direction
     from blockray.rays.segments import MAX_RAY_LENGTH
-    from blockray.world.coordinates import as_number
 
     length = as_number(DEFAULT_REACH if reach is None else reach, "--reach", 0, MAX_RAY_LENGTH)
     direction = look_direction(yaw, as_number(pitch, "--pitch", -90, 90), world.version)

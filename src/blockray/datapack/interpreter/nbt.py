@@ -27,7 +27,7 @@ NUMBER_TYPES: dict[str, Callable[[float], Any]] = {
     "float": np.float32,
     "double": float,
 }
-_MOST_TAGS = 65_536  # in one value
+MAX_TAGS = 65_536  # in one value
 _SUFFIXES = {"b": "byte", "s": "short", "l": "long", "f": "float", "d": "double"}
 _NUMBER = re.compile(r"(-?(?:\d+\.?\d*|\.\d+))([bslfd]?)", re.IGNORECASE)
 _STRING = re.compile(r'"([^"\\]*)"|([\w.+-]+)')
@@ -91,8 +91,8 @@ def put(data: Compound, path: Path, value: Any) -> bool:
 
 def _copied(value: Any, depth: int, tags: Iterator[int]) -> Any:
     """A compound that is copied into itself over and over would grow without end."""
-    if depth > DEEPEST or next(tags) > _MOST_TAGS:
-        raise CommandError(f"the interpreter holds NBT of {DEEPEST} levels and {_MOST_TAGS:,} tags")
+    if depth > DEEPEST or next(tags) > MAX_TAGS:
+        raise CommandError(f"the interpreter holds NBT of {DEEPEST} levels and {MAX_TAGS:,} tags")
     if isinstance(value, dict):
         return {key: _copied(member, depth + 1, tags) for key, member in value.items()}
     if isinstance(value, list):

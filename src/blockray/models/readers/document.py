@@ -13,7 +13,7 @@ from blockray.models.mesh import MAX_COORDINATE, Floats
 
 MAX_DEPTH = 64  # of parents, inner models, groups and bones
 
-_DEEPEST = 4 * MAX_DEPTH  # of brackets; what Python can just parse, it cannot always print
+MAX_NESTING = 4 * MAX_DEPTH  # of brackets; what Python can just parse, it cannot always print
 _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*(?:"|\\?\Z)'
 _COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*.*?(?:\*/|\Z))", re.DOTALL)
 _LAST_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[\]}}])", re.DOTALL)
@@ -143,8 +143,8 @@ def parse_json(text: str, file: str) -> Node:
         raise FileError(f"{file}: the JSON is nested too deeply, or has a huge number") from None
     if not isinstance(value, dict):
         raise FileError(f"{file}, line 1: a model is a JSON object, in braces")
-    if _is_deeper(value, _DEEPEST):
-        raise FileError(f"{file}: the JSON is nested too deeply, past {_DEEPEST} levels")
+    if _is_deeper(value, MAX_NESTING):
+        raise FileError(f"{file}: the JSON is nested too deeply, past {MAX_NESTING} levels")
     return Node(value, file, text)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from blockray.errors import warn
-from blockray.file_names import RESERVED_NAMES
+from blockray.files import RESERVED_NAMES
 from blockray.game.rules.models import ModelRules
 from blockray.models.mesh import Material, Mesh
 from blockray.models.readers.blockstate import parse_state, state_text

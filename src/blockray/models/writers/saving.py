@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from blockray.errors import FileError, InputError, file_error, unknown_name
-from blockray.files import PathLike, check_writable, writing
-from blockray.formats.paths import as_path
+from blockray.files import PathLike, as_path, check_writable, writing
 from blockray.game.rules import rules_for
 from blockray.game.versions import LATEST, Version, version
 from blockray.models.shapes import parse_id
 from blockray.models.splitting import Pieces
 from blockray.models.states import with_mirror_images
 from blockray.models.writers.mod_assets import ModAssets
-from blockray.world.coordinates import as_number
+from blockray.quantities import as_number
 
 FORMATS = ("obj", "ie", "vanilla", "glb")
 LOADERS = ("neoforge", "forge")

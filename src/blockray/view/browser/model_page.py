@@ -11,6 +11,7 @@ from blockray.errors import LimitError
 from blockray.models.fitting import MAX_BOXES_PER_CELL, Hitboxes, fit_boxes
 from blockray.models.mesh import Material, Mesh
 from blockray.models.splitting import Pieces
+from blockray.quantities import as_number
 from blockray.view.browser import markup
 from blockray.view.browser.faces import box_faces
 from blockray.view.browser.glb import Quads, Texture, glb
@@ -28,7 +29,7 @@ from blockray.view.model_picture import (
     texels_of,
 )
 from blockray.view.picture import Key
-from blockray.world.coordinates import Cell, as_number
+from blockray.world.coordinates import Cell
 
 MAX_GAP = 64
 _GAIN = 2.5
