@@ -57,7 +57,7 @@ class StartOptions:
 
     def setup(self, world: "World") -> "Setup":
         from blockray.blast.chain.run import Setup
-        from blockray.blast.chain.starts import MAX_ENTITIES, own_entities, too_many
+        from blockray.blast.chain.starts import MAX_ENTITIES, entities_taking_part, too_many
         from blockray.world.entity import Entity
 
         starts: list[tuple[int, Entity | Cell]] = []
@@ -76,7 +76,11 @@ class StartOptions:
         later: dict[int, list[Entity | Cell]] = {}
         for tick, start in starts:
             later.setdefault(tick, []).append(start)
-        own = own_entities(world, [start for _, start in starts]) if self.file_entities else []
+        own = (
+            entities_taking_part(world, [start for _, start in starts])
+            if self.file_entities
+            else []
+        )
         return Setup(world, entities=own, later=later, ticks=self.ticks)
 
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from blockray.errors import InputError
 
+# GAME: the constants and steps of java.util.Random.
 MULTIPLIER = 0x5DEECE66D
 INCREMENT = 11
 MASK = (1 << 48) - 1

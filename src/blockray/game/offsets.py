@@ -12,6 +12,7 @@ _FIFTEEN = np.float32(15)
 @kernel
 def position_hash(x: int, y: int, z: int) -> int:
     """The game's seed for a cell: a signed 48-bit integer."""
+    # GAME: x's product wraps at 32 bits, and z's does not.
     wrapped_x = (((int(x) * 3129871) & _LOW_32) ^ _SIGN_32) - _SIGN_32
     mixed = wrapped_x ^ (int(z) * 116129781) ^ int(y)
     seed = (mixed * mixed * 42317861 + mixed * 11) >> 16

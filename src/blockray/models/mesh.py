@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from blockray.errors import InputError, LimitError, UnknownNameError, unknown_name
-from blockray.world.coordinates import Cell as Cell
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from blockray.game.faces import FACES as FACES
+from blockray.game.faces import FACES
 from blockray.game.states import BlockState
 from blockray.rays.batch import Stops
 from blockray.rays.cells import FLUID, IN_UNKNOWN, INSIDE

@@ -12,15 +12,17 @@ from numpy.typing import NDArray
 
 from blockray.blast.charge import Charge
 from blockray.blast.hooks import Hooks
+from blockray.blast.law import BELOW_ONE
 from blockray.blast.odds import Odds, odds
 from blockray.blast.setting import Setting
 from blockray.errors import InputError
 from blockray.game.states import BlockState
+from blockray.progress import Progress
 from blockray.quantities import as_number
 from blockray.studies.charges import studied
 from blockray.studies.selection import Selection, is_within
 from blockray.studies.sweep import Sweep
-from blockray.studies.tasks import Progress, Runner, WorldPart, stop_if_abandoned
+from blockray.studies.tasks import Runner, WorldPart, stop_if_abandoned
 from blockray.studies.verdict import Judged
 from blockray.world.coordinates import (
     Box,
@@ -266,7 +268,7 @@ def _any_of(chances: Iterable[float]) -> float:
     listed = list(chances)
     if 1 in listed:
         return 1.0
-    return min(reduce(lambda a, b: a + b - a * b, listed, 0.0), math.nextafter(1, 0))
+    return min(reduce(lambda a, b: a + b - a * b, listed, 0.0), BELOW_ONE)
 
 
 def _as_sweep(world: World, given: Charge | Sweep) -> Sweep:

@@ -13,8 +13,7 @@ import numpy as np
 from blockray.errors import InputError, Interrupted
 from blockray.game.java_random import seeded_state
 from blockray.parallel import thread_count
-from blockray.progress import Progress as Progress
-from blockray.progress import check_progress
+from blockray.progress import Progress, check_progress
 from blockray.world.coordinates import Box
 from blockray.world.world import World
 

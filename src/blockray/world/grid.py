@@ -28,3 +28,11 @@ class Grid(NamedTuple):
 def first_row(x: int, y: int, z: int) -> int:
     """Where the search for a section starts, before it is wrapped to the table's size."""
     return (x * 1_640_531_527 + y * 1_013_904_243 + z * 2_027_808_469) >> 11
+
+
+def row_for(rows: NDArray[np.int32], section: tuple[int, int, int]) -> int:
+    """The row that lists a section, or the free one that it would take."""
+    row = first_row(*section) % len(rows)
+    while (found := rows[row].tolist())[3] != FREE and tuple(found[:3]) != section:
+        row = (row + 1) % len(rows)
+    return row

@@ -16,7 +16,7 @@ from blockray.world.grid import (
     UNLOADED,
     WHOLE_CHUNK,
     Grid,
-    first_row,
+    row_for,
 )
 from blockray.world.palette import AIR, UNKNOWN, Palette
 from blockray.world.source import ChunkSource, Section
@@ -217,10 +217,7 @@ class SectionStore:
         else:
             rows = self._rows.copy()
         for section in self._unindexed:
-            row = first_row(*section) % len(rows)
-            while (found := rows[row].tolist())[3] != FREE and tuple(found[:3]) != section:
-                row = (row + 1) % len(rows)
-            rows[row] = *section, self._slots[section]
+            rows[row_for(rows, section)] = *section, self._slots[section]
         self._rows, self._unindexed = rows, set()
 
     def __getstate__(self) -> dict[str, Any]:

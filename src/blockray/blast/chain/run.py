@@ -9,8 +9,8 @@ from blockray.blast.chain.starts import (
     MAX_ENTITIES,
     MAX_TICKS,
     checked_tick,
+    entities_taking_part,
     listed,
-    own_entities,
     too_many,
     wave_of,
 )
@@ -88,7 +88,9 @@ class Setup:
         }
         starts[0] = listed(ignite, "ignite") + starts.get(0, [])
         if entities is None:
-            given = own_entities(world, [start for wave in starts.values() for start in wave])
+            given = entities_taking_part(
+                world, [start for wave in starts.values() for start in wave]
+            )
         else:
             given = listed(entities, "entities")  # type: ignore[assignment]
             if not all(isinstance(entity, Entity) for entity in given):

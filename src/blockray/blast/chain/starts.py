@@ -66,7 +66,7 @@ def too_many() -> LimitError:
     return LimitError(f"a chain takes at most {MAX_ENTITIES:,} entities and lit blocks")
 
 
-def own_entities(world: World, starts: Sequence[Entity | Cell]) -> list[Entity]:
+def entities_taking_part(world: World, starts: Sequence[Entity | Cell]) -> list[Entity]:
     """The world's entities that can take part. Of a save, those near the starts, if any."""
     found: Iterable[Entity]
     if world.source and starts:

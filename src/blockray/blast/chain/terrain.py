@@ -13,7 +13,15 @@ from blockray.jit import kernel, with_fixed_types
 from blockray.rays.crossings import place_of
 from blockray.rays.shapes import Shapes, shapes_of
 from blockray.world.coordinates import Cell, ChunkPosition
-from blockray.world.grid import AIR_SLOT, FAR, FREE, UNKNOWN_SLOT, UNLOADED, Grid, first_row
+from blockray.world.grid import (
+    AIR_SLOT,
+    FAR,
+    FREE,
+    UNKNOWN_SLOT,
+    UNLOADED,
+    Grid,
+    row_for,
+)
 from blockray.world.lookup import section_slot
 from blockray.world.palette import UNKNOWN
 from blockray.world.world import World
@@ -104,17 +112,10 @@ class Terrain:
         if 2 * (self._listed + 1) > len(rows):
             self.grid = self.grid._replace(rows=np.full((4 * len(rows), 4), FREE, np.int32))
             for x, y, z, listed in rows[rows[:, 3] != FREE].tolist():
-                self.grid.rows[self._row_for((x, y, z))] = x, y, z, listed
-        row = self._row_for(section)
+                self.grid.rows[row_for(self.grid.rows, (x, y, z))] = x, y, z, listed
+        row = row_for(self.grid.rows, section)
         self._listed += int(self.grid.rows[row, 3] == FREE)
         self.grid.rows[row] = *section, slot
-
-    def _row_for(self, section: Cell) -> int:
-        rows = self.grid.rows
-        row = first_row(*section) % len(rows)
-        while rows[row, 3] != FREE and tuple(rows[row, :3].tolist()) != section:
-            row = (row + 1) % len(rows)
-        return row
 
 
 def _section_of(cell: Cell) -> Cell:

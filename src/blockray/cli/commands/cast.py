@@ -114,7 +114,7 @@ def _number_or_name(text: str) -> float | str:
 
 
 def _result(hits: "Hits") -> dict[str, Any]:
-    from blockray.rays.hits import FACES
+    from blockray.game.faces import FACES
 
     each = hits.entity_hits
     listed = zip(each.entity, each.point.tolist(), each.distance.tolist(), each.face, strict=True)

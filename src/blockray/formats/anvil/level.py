@@ -10,10 +10,10 @@ from blockray.errors import BlockrayError, warn
 from blockray.formats import compression, nbt
 from blockray.formats.anvil.trees import Tree
 from blockray.formats.nbt import Compound, child, optional
+from blockray.game.game_rules import DIFFICULTIES
 
 MAX_LEVEL_BYTES = 64 << 20
 
-_DIFFICULTIES = ("peaceful", "easy", "normal", "hard")
 # The rules that bear on explosions, with the names that 1.21.11 gave them.
 _GAME_RULES = {
     "mobGriefing": "mob_griefing",
@@ -46,9 +46,9 @@ class Level:
     def difficulty(self) -> str | None:
         named = optional(child(self.tags, "difficulty_settings"), "difficulty", str)
         number = optional(self.tags, "Difficulty", int)
-        if named in _DIFFICULTIES:
+        if named in DIFFICULTIES:
             return named
-        return None if number is None else _DIFFICULTIES[number % len(_DIFFICULTIES)]
+        return None if number is None else DIFFICULTIES[number % len(DIFFICULTIES)]
 
     def game_rules(self, dimension_folder: PurePath) -> dict[str, bool]:
         stored = child(self.tags, "GameRules") | child(self.tags, "game_rules")

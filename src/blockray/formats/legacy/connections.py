@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from blockray.game.faces import NORMAL_OF
 from blockray.game.spellings import Spelling
 from blockray.game.states import VANILLA, BlockState
 from blockray.world.coordinates import Cell
 
 # Clockwise from above.
-_SIDES = {"north": (0, 0, -1), "east": (1, 0, 0), "south": (0, 0, 1), "west": (-1, 0, 0)}
-_UPRIGHT = {"up": (0, 1, 0), "down": (0, -1, 0)}
+_SIDES = {side: NORMAL_OF[side] for side in ("north", "east", "south", "west")}
+_UPRIGHT = {side: NORMAL_OF[side] for side in ("up", "down")}
 _STEPS = {
     f"{side} {level}": (x, y, z)
     for side, (x, _, z) in _SIDES.items()

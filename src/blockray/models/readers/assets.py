@@ -12,6 +12,7 @@ from pathlib import Path
 from blockray.errors import FileError, InputError, file_error, warn
 from blockray.files import PathLike, decode_text, read_bytes
 from blockray.formats.zips import ZIP_ERRORS
+from blockray.game.states import namespaced
 from blockray.models.mesh import Material
 from blockray.models.readers.document import Node, parse_json
 
@@ -45,10 +46,6 @@ def read_json(location: Location) -> Node:
     return parse_json(decode_text(read(location)), str(location))
 
 
-def full_id(name: str) -> str:
-    return name if ":" in name else f"minecraft:{name}"
-
-
 class Assets:
     """The only places that a reference inside a model can reach."""
 
@@ -63,7 +60,7 @@ class Assets:
 
     def find(self, name: str, folder: str = "", suffix: str = "") -> Location | None:
         """The file for an id such as "mymod:block/oven"."""
-        namespace, _, path = full_id(name).partition(":")
+        namespace, _, path = namespaced(name).partition(":")
         parts = [namespace, *([folder] if folder else []), *f"{path}{suffix}".split("/")]
         if any(part in ("", ".", "..") or re.search(r"[\\:]", part) for part in parts):
             return None
@@ -103,11 +100,11 @@ class Assets:
         if name.startswith("#"):
             self.note_missing(name)
             return material
-        material = replace(material, texture=full_id(name))
+        material = replace(material, texture=namespaced(name))
         location = self.find_file(name, "textures", ".png")
         if location is None:
             # The game has its own textures, all in folders, and few people unpack them.
-            if not (full_id(name).startswith("minecraft:") and "/" in name):
+            if not (namespaced(name).startswith("minecraft:") and "/" in name):
                 self.note_missing(name)
             return material
         frames = self.find_file(name, "textures", ".png.mcmeta")

@@ -6,15 +6,17 @@ from functools import cache
 
 import numpy as np
 
-from blockray.models.mesh import MAX_LISTED_CELLS, Cell, Integers, Material, Mesh, join
+from blockray.game.states import namespaced
+from blockray.models.mesh import MAX_LISTED_CELLS, Integers, Material, Mesh, join
 from blockray.models.model import Model
-from blockray.models.readers.assets import Assets, full_id, read_json
+from blockray.models.readers.assets import Assets, read_json
 from blockray.models.readers.document import MAX_DEPTH, Node
 from blockray.models.readers.elements import read_elements
 from blockray.models.readers.obj import ObjOptions, read_obj
 from blockray.models.readers.transform import read_transform
 from blockray.models.sides import CORNERS
 from blockray.models.turns import MIRROR, turn_mesh
+from blockray.world.coordinates import Cell
 
 MAX_MODELS = 4096  # that one model draws in as parts
 
@@ -67,7 +69,7 @@ class JsonModels:
         return self._model(node, _Scope(lock))
 
     def named(self, reference: Node, kind: str = "model") -> Node:
-        name = full_id(reference.text())
+        name = namespaced(reference.text())
         if location := self._assets.find(name, "models", ".json"):
             return read_json(location)
         if name in _BUILT_IN:
@@ -78,7 +80,7 @@ class JsonModels:
         )
 
     def _follow(self, reference: Node, scope: _Scope, kind: str) -> tuple[Node, _Scope]:
-        ids = (*scope.ids, full_id(reference.text()))
+        ids = (*scope.ids, namespaced(reference.text()))
         if ids[-1] in scope.ids:
             cycle = " -> ".join(ids[ids.index(ids[-1]) :])
             raise reference.error(f"the {kind}s form a cycle: {cycle}")
@@ -120,12 +122,12 @@ class JsonModels:
         return replace(
             model,
             mesh=mesh,
-            particle=model.particle if particle.startswith("#") else full_id(particle),
+            particle=model.particle if particle.startswith("#") else namespaced(particle),
             render_type=inherited("render_type").text("") or model.render_type,
         )
 
     def _geometry(self, node: Node, scope: _Scope) -> Model:
-        name = full_id(node["loader"].text("elements"))
+        name = namespaced(node["loader"].text("elements"))
         loader = _LOADERS.get(name)
         if loader == "elements":
             return Model(read_elements(node, self._materials(scope), scope.lock))
