@@ -98,7 +98,7 @@ def _parse_enchantment(text: str) -> tuple[str, int]:
     name = re.sub(r"[\s_=]*[0-9]*$", "", text)
     if name not in _ENCHANTMENTS:
         raise unknown_name("enchantment", name, _ENCHANTMENTS)
-    digits = text[len(name) :].strip(" _=")
+    digits = re.sub(r"[\s_=]", "", text[len(name) :])
     if not digits or len(digits) > 3 or int(digits) > MAX_LEVEL:
         raise InputError(f"{text!r} needs a level from 0 to {MAX_LEVEL}, as in '{name}4'")
     return _ENCHANTMENTS[name], int(digits)

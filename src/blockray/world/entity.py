@@ -57,6 +57,8 @@ class Entity:
 
     def __post_init__(self) -> None:
         checked = vars(self)
+        if not isinstance(self.nbt, Mapping | None):
+            raise InputError(f"an entity's nbt must be a mapping of tags, not {self.nbt!r:.80}")
         if self.nbt is None:
             checked["name"] = entity_name(self.name)
         else:
@@ -72,6 +74,10 @@ class Entity:
             checked["hitbox"] = _checked_hitbox(self.hitbox)
         if self.game_mode not in GAME_MODES:
             raise unknown_name("game mode", self.game_mode, GAME_MODES)
+        riders = tuple(self.passengers) if isinstance(self.passengers, Iterable) else (None,)
+        if not all(isinstance(rider, Entity) for rider in riders):
+            raise InputError(f"passengers must be a list of br.Entity, not {self.passengers!r:.80}")
+        checked["passengers"] = riders
 
     def size(self, version: Version) -> EntitySize:
         """Width, height and eye height, each a float32 as in the game."""

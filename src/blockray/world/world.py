@@ -24,6 +24,7 @@ from blockray.world.coordinates import (
     as_box,
     as_cell,
     as_cells,
+    as_corners,
     box_size,
     chunks_of,
     enclosing,
@@ -122,10 +123,10 @@ class World(Pictured):
 
     def entities_near(self, box: Box) -> list[Entity]:
         """Those in the chunks that a box touches, without reading the rest of a save."""
-        return self._contents.entities_near(box)
+        return self._contents.entities_near(as_corners(box))
 
     def block_entities_in(self, box: Box) -> BlockEntities:
-        return self._contents.block_entities_in(box)
+        return self._contents.block_entities_in(as_corners(box))
 
     def __getitem__(self, cell: Iterable[int]) -> BlockState:
         x, y, z = as_cell(cell)
@@ -175,6 +176,7 @@ class World(Pictured):
 
     def unknown_chunks(self, box: Box) -> list[ChunkPosition]:
         """A save's chunks in a box that are absent, unfinished or damaged."""
+        box = as_corners(box)
         if self.source is None:
             return []
         rows = self.grid(box).rows

@@ -124,7 +124,7 @@ def _check_format(recipe: Recipe, files: Mapping[str, str]) -> None:
     try:
         stated = json.loads(files["pack.mcmeta"])["pack"]
         is_right = all(stated[key] == value for key, value in wanted.items())
-    except (ValueError, LookupError, TypeError):
+    except (ValueError, LookupError, TypeError, RecursionError):
         is_right = False
     if not is_right:
         raise CommandError(f"pack.mcmeta needs {json.dumps(wanted)} for {recipe.version}")
