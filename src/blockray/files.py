@@ -31,6 +31,15 @@ def as_path(given: object, what: str) -> Path:
     return Path(given)
 
 
+def as_on_disk(reference: str) -> str:
+    """A file's name from inside another file. If the locale cannot spell it, it is in UTF-8."""
+    try:
+        os.fsencode(reference)
+    except UnicodeEncodeError:
+        return os.fsdecode(reference.encode(errors="replace"))
+    return reference
+
+
 def is_reserved(name: str) -> bool:
     return name.partition(".")[0].lower() in RESERVED_NAMES
 

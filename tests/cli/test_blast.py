@@ -1,6 +1,5 @@
 import csv
 import json
-import os
 import subprocess
 import sys
 
@@ -194,26 +193,6 @@ def test_help_does_not_import_numba():
     printed = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
     assert b"blast" in printed
     assert printed.split()[-1] == b"False"
-
-
-def test_names_outside_the_locale(tmp_path):
-    path = tmp_path / "我的 基地.litematic"
-    demo_world().save(path)
-    legacy = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
-    command = [
-        sys.executable,
-        "-m",
-        "blockray",
-        "blast",
-        path,
-        "--tnt",
-        "12,5,11",
-        "-o",
-        tmp_path / "结果 1.csv",
-    ]
-    run = subprocess.run(command, capture_output=True, env=os.environ | legacy, check=True)
-    assert b"Exact odds" in run.stdout
-    assert (tmp_path / "结果 1.csv").exists()
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """The `blockray` program: finds the commands, and turns users' errors into one message."""
 
 import importlib
-import io
 import logging
 import pkgutil
 import sys
@@ -27,9 +26,7 @@ _ORDER = (
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # any name prints in any locale
+    output.allow_any_name()
     logger = logging.getLogger("blockray")
     logger.handlers, logger.propagate = [_Notes()], False
     logger.setLevel(logging.INFO)

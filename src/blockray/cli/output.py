@@ -1,5 +1,7 @@
 """Where commands print: results on standard output, all else on standard error."""
 
+import codecs
+import io
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -10,6 +12,21 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 _Document = TypeVar("_Document")
+
+
+def allow_any_name() -> None:
+    """In any locale, a path prints as the bytes that were typed, and other text as escapes."""
+
+    def replacement(error: UnicodeError) -> tuple[str | bytes, int]:
+        try:
+            return codecs.lookup_error("surrogateescape")(error)
+        except UnicodeError:
+            return codecs.backslashreplace_errors(error)
+
+    codecs.register_error("blockray", replacement)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="blockray")
 
 
 def console(*, stderr: bool = False) -> Console:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from blockray.errors import FileError, InputError, file_error, warn
-from blockray.files import PathLike, decode_text, read_bytes
+from blockray.files import PathLike, as_on_disk, decode_text, read_bytes
 from blockray.formats.zips import ZIP_ERRORS
 from blockray.game.states import namespaced
 from blockray.models.mesh import Material
@@ -66,7 +66,7 @@ class Assets:
             return None
         for root in self._roots:
             if isinstance(root, Path):
-                location = self._file(root.joinpath(*parts))
+                location = self._file(root.joinpath(*map(as_on_disk, parts)))
             else:
                 location = self._entry(root, "/".join(["assets", *parts]))
             if location:
@@ -87,7 +87,7 @@ class Assets:
         is_absolute = relative.startswith("/") or ":" in relative
         for path in [*([] if is_absolute else [relative]), file_name(relative)]:
             if isinstance(origin, Path):
-                location = self._file(origin.parent / path)
+                location = self._file(origin.parent / as_on_disk(path))
             else:
                 name = posixpath.join(posixpath.dirname(origin.name), path)
                 location = self._entry(origin.jar, posixpath.normpath(name))
