@@ -218,3 +218,26 @@ def test_a_claims_patch_may_replace_what_is_outside_it():
         br.audit(hut("dirt"), protect="dirt", **options)
     with pytest.raises(br.BlockrayError, match="say what must not break"):
         br.audit(hut())
+
+
+def test_a_claim_is_not_judged_by_places_that_were_not_tried():
+    world, claim = br.World("1.21.4"), ((-2, 0, -2), (2, 3, 2))
+    world.fill((-14, 0, -14), (14, 0, 14), "dirt")
+
+    def audit(side):
+        return br.audit(world, claim=claim, box=((-side, 0, -side), (side, 3, side)), spacing=1)
+
+    with pytest.raises(br.BlockrayError, match="no place to stand around the claim"):
+        audit(2)
+    assert (audit(3).verdict, audit(3).buffer) == ("unsafe", None)
+    assert audit(14).buffer > 1
+
+
+def test_a_walk_to_a_claim_may_come_from_far_above_it():
+    world = br.World("1.21.4")
+    world.fill((-14, 0, -14), (14, 20, 14), "obsidian")
+    world.fill((-4, 5, -4), (4, 20, 4), "air")
+    world.fill((-14, 5, 7), (14, 6, 7), "air")  # a tunnel that leads nowhere near
+    world[0, 5, 0] = "chest"
+    result = br.audit(world, claim=((0, 5, 0), (0, 5, 0)), reachable=True, spacing=1)
+    assert result.at_risk.tolist() == [[0, 5, 0]]

@@ -76,6 +76,8 @@ def text(document: Document) -> list[RenderableType]:
     if document["buffer"]:
         buffer = counted(document["buffer"], "block")
         parts.append(f"A buffer of {buffer} on every side of the claim makes it safe.")
+    elif document["claim"] and document["buffer"] is None and not document["partial"]:
+        parts.append("The buffer is not known: it may reach past the box, or into unknown chunks.")
     if document["patch"]:
         parts += _patch_text(document["patch"])
     return parts

@@ -46,7 +46,8 @@ class Audit(Judged):
     partial: bool
     siege: Siege
     claim: Claim | None = None
-    buffer: int | None = None  # the fewest blocks to add on each side of a claim to make it safe
+    # The fewest blocks to add on each side of a claim to make it safe, if enough was tried to tell.
+    buffer: int | None = None
 
     @property
     def spacing(self) -> float:
@@ -91,12 +92,13 @@ def audit(
     its sides leads to count. A `threat` given as a charge is moved about.
 
     With a `claim`, only blocks in that box are protected, by default all of them, and the threat
-    stays outside it. `box` is then by default all that is within reach.
+    stays outside it. Unless a walk is asked for, `box` is then by default all within reach.
     """
     runner = Runner(executor, jobs, progress)
     if claim is not None:
         claimed = as_corners(claim)
-        around = within_reach(claimed, studied(world, threat)) if box is None else box
+        is_local = box is None and not reachable  # a walk may come from anywhere
+        around = within_reach(claimed, studied(world, threat)) if is_local else box
         blocks = "*" if protect is None else protect
         siege = Siege.of(world, blocks, threat, around, reachable, spacing)
         result = run_audit(siege, runner, Claim(claimed))
@@ -123,21 +125,27 @@ def _with_buffer(result: Audit, claimed: Box, runner: Runner) -> Audit:
     def suffices(buffer: int) -> bool:
         return not len(run_audit(result.siege, runner, Claim(claimed, buffer)).at_risk)
 
-    if not len(result.at_risk):
-        return replace(result, buffer=0)
+    if result.unknown_chunks:
+        return result
     out_of_reach = claimed[0][0] - within_reach(claimed, result.siege.threat)[0][0]
     try:
-        return replace(result, buffer=bisect_left(range(out_of_reach), True, lo=1, key=suffices))
+        buffer = 0 if result.safe else bisect_left(range(out_of_reach), True, lo=1, key=suffices)
     except Interrupted:
         raise Interrupted(replace(result, partial=True)) from None
+    # Where it reaches the box's side, nothing beyond it was tried.
+    return replace(result, buffer=buffer) if buffer < _inset(claimed, result.siege.box) else result
+
+
+def _inset(inner: Box, outer: Box) -> int:
+    """The fewest cells between their sides, leaving out height."""
+    return int((np.subtract(inner, outer)[:, [0, 2]] * [[1], [-1]]).min())
 
 
 def _ends_near(siege: Siege, claimed: Box) -> bool:
     bounds = siege.world.bounds
     if bounds is None or not siege.world.surround.is_air:
         return False
-    insets = np.subtract(claimed, bounds)[:, [0, 2]] * [[1], [-1]]
-    return bool(insets.min() < reach(siege.threat.power))
+    return _inset(claimed, bounds) < reach(siege.threat.power)
 
 
 def _is_open_at_a_side(siege: Siege) -> bool:
@@ -169,7 +177,13 @@ def _audit_tile(tile: Tile, claim: Claim | None) -> _TileResult:
         found = worst.cells[kept], worst.chance[kept], worst.places[kept]
         worst = WorstCases(*found, worst.tried, protected)
     unknown = world.unknown_chunks(reached)
-    return _TileResult(worst, worst.tried > 0 or tile.has_room(), unknown)
+    return _TileResult(worst, worst.tried > 0 or _has_room(tile, claim), unknown)
+
+
+def _has_room(tile: Tile, claim: Claim | None) -> bool:
+    """Tried quickly, at the middles of cells. A buffer may rightly leave no room."""
+    outside = None if claim is None or claim.buffer else claim
+    return len(places_outside(outside, replace(tile, per_block=1), tile.box)) > 0
 
 
 class _Tally:
@@ -188,7 +202,8 @@ class _Tally:
             where = f"from {siege.box[0]} to {siege.box[1]}"
             where += f", where {len(unknown):,} chunks are absent or unfinished" * bool(unknown)
             if not any(result.has_room for result in self._results):
-                kind = " that can be reached from outside" * siege.reachable
+                kind = " around the claim" * bool(self._claim)
+                kind += " that can be reached from outside" * siege.reachable
                 raise InputError(
                     f"there is no place to stand{kind} {where}; give another --box (box=)"
                 )

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -67,10 +67,6 @@ class Tile:
             for x, y, z in places.tolist()
         ]
         return places[np.array(counts, np.bool_)]
-
-    def has_room(self) -> bool:
-        """Whether it has any place at all, tried quickly at the middles of cells."""
-        return len(replace(self, per_block=1).places(self.box)) > 0
 
 
 @dataclass(frozen=True)
