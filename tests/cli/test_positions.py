@@ -42,3 +42,9 @@ def test_each_spelling_gives_the_same(cli, use, tmp_path, monkeypatch):
     plain = answer("{} {} {}", quoted=False)
     for spelling in SPELLINGS:
         assert answer(spelling, quoted=False) == answer(spelling, quoted=True) == plain, spelling
+
+
+def test_a_box_with_a_colon_leaves_the_next_argument(cli, tmp_path):
+    demo_world().save(base := tmp_path / "base.schem")
+    run = cli("convert", "--box", "0,0,0:-3,3,3", base, tmp_path / "out.nbt", "--json")
+    assert json.loads(run.out)["bounds"] == [[-3, 0, 0], [0, 3, 3]]

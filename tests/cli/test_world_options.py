@@ -39,6 +39,12 @@ def test_so_it_does_in_a_zipped_save(cli, save, words):
     assert "netherrack" in cli(command, zipped, *options, NETHER).out
 
 
+def test_so_does_a_targets_position(cli, save):
+    below = "--at", 8.5, 19.5, 8.5, "--power", 1
+    run = cli("damage", save, *below, "--target", NETHER, "--cover")
+    assert "netherrack" in run.out
+
+
 def test_positions_in_two_dimensions_are_refused(cli, save):
     run = cli("check", save, "--tnt", NETHER, "--tnt", NETHER.replace("the_nether", "the_end"))
     assert (run.status, "choose one with --dimension" in run.err) == (2, True)

@@ -53,7 +53,8 @@ class StartOptions:
     ticks: Annotated[int | None, _start("N", "Stop after this many ticks.")] = None
 
     def positions(self) -> list[str]:
-        return [*(self.ignite or ()), *(self.ignite_later or ()), *(self.tnt or ())]
+        given = self.ignite, self.ignite_later, self.tnt, self.entity
+        return [typed for option in given for typed in option or ()]
 
     def setup(self, world: "World") -> "Setup":
         from blockray.blast.chain.run import Setup

@@ -11,8 +11,8 @@ if TYPE_CHECKING:
 
 # What F3+C copies: the dimension, the feet, the yaw and the pitch.
 F3_C = re.compile(r"/?(?:execute in (\S+) run )?(?:tp|teleport) \S+ (\S+ \S+ \S+) (\S+) (\S+)")
-# As in F3's "1 / 2 / 3", a log's "[1, 2, 3]", and the comma of a Chinese keyboard.
-_SEPARATOR = re.compile(r"[\s,\uff0c()\[\]]+|(?<![^\s\d])/(?![a-z])")
+# As in F3's "1 / 2 / 3", a log's "[1, 2, 3]", a box's "1,2,3:4,5,6", and Chinese commas.
+_SEPARATOR = re.compile(r"[\s,\uff0c()\[\]]+|(?<![^\s\d])[/:](?![a-z])")
 
 
 def words(typed: str) -> list[str]:
@@ -45,7 +45,7 @@ def parse_cell(typed: str, option: str) -> "Cell":
 def parse_box(typed: str, option: str) -> "Box":
     from blockray.world.coordinates import as_box
 
-    parts = words(typed.replace(":", " "))
+    parts = words(typed)
     if len(parts) != 6:
         raise InputError(f"{option} needs two corners of three numbers each, not {typed!r}")
     return as_box(parse_cell(" ".join(parts[:3]), option), parse_cell(" ".join(parts[3:]), option))

@@ -44,6 +44,9 @@ class TargetOptions:
     blocking: Annotated[bool, _option("Face the blast with a shield.", "--blocking")] = False
     pose: Annotated[str, _option("A player's: sneaking, swimming...", metavar="NAME")] = "standing"
 
+    def positions(self) -> list[str]:
+        return [*(self.target or ()), self.attacker or ""]
+
     def entities(self) -> "list[Entity] | None":
         if not self.target:
             if self != TargetOptions():
@@ -125,7 +128,7 @@ def command(
 
     from blockray.cli import damage_report, placement_report, reports
 
-    opened = [*map(rules.set_on, worlds.open_each(charges.positions()))]
+    opened = [*map(rules.set_on, worlds.open_each(charges.positions() + targets.positions()))]
     for sweep in sweeps:
         if len(sweep.positions) == 1:
             reports.warn_if_buried(opened[0], sweep.charge)
