@@ -2,6 +2,7 @@ import inspect
 from functools import cached_property
 
 import blockray as br
+from blockray.game.versions import LATEST
 from blockray.world.demo import demo_world
 from tests.interface.pins import KEPT, OVEN, assert_kept
 
@@ -46,7 +47,11 @@ def argument_lines(name, function):
     parameters = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
     for place, each in enumerate(parameters):
         start = "" if each.kind == each.KEYWORD_ONLY else f"{place}: "
-        default = "" if each.default is each.empty else f"={each.default!r}"
+        default = (
+            ""
+            if each.default is each.empty
+            else f"={each.default!r}".replace(repr(LATEST), "LATEST")
+        )
         yield f"{name}({start}{each.name}{default})"
 
 
