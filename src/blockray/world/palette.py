@@ -94,8 +94,9 @@ class Palette:
             self._unreported.clear()
         listed = ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
         warn(
-            f"Minecraft {self.version} has no {listed}. A block that no version has is taken as "
-            "a full cube of resistance 6; describe it with --blocks FILE.toml (blocks=)"
+            f"Minecraft {self.version} has no {listed}. A later release's block keeps its shapes "
+            "and resistance. A mod's is taken as a full cube of resistance 6, unless "
+            "--blocks FILE.toml (blocks=) describes it"
         )
 
     def table(
