@@ -1,6 +1,6 @@
 """Run the benchmarks, and print each figure beside its target. Exits with 1 if one is missed.
 
-What needs a file or a peer that is absent is skipped, and named at the end.
+What needs a file or a peer that is absent is skipped, and says so.
 """
 
 import argparse
@@ -10,11 +10,10 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from rich.console import Console
-from rich.table import Table
-
 from benchmarks.harness import Figure, Inputs, Skipped
 from benchmarks.parts import PARTS, measured
+
+ROW = "{:64} {:>10}  {:9} {:12} {}".format
 
 
 def parse():
@@ -42,35 +41,26 @@ def parse():
     return parts, Inputs(**given | {"regions": tuple(given["regions"])})
 
 
-def table_of(rows):
-    table = Table("part", "figure", "measured", "target", "margin", "detail", box=None)
-    for part, figure in rows:
-        margin = "" if figure.margin is None else f"{figure.margin:.2f}"
-        verdict = margin + " MISSED" * is_missed(figure)
-        table.add_row(
-            part, figure.name, f"{figure.value:,.2f}", figure.target, verdict, figure.detail
-        )
-    return table
-
-
-def is_missed(figure):
-    return figure.margin is not None and figure.margin < 1
+def row(result):
+    if isinstance(result, Skipped):
+        return f"  {result.what}: skipped, for want of {result.needs}"
+    margin = "" if result.margin is None else f"{result.margin:.2f}"
+    verdict = f"{margin} MISSED" if result.is_missed else margin
+    return ROW(f"  {result.name}", f"{result.value:,.2f}", result.target, verdict, result.detail)
 
 
 def main():
     parts, inputs = parse()
-    results = []
+    print(ROW("", "measured", "target", "margin", ""))
+    figures = []
     for part in parts:
-        print(f"measuring {part}", file=sys.stderr)
+        print(part, flush=True)
         # A new process for each, so that none inherits another's heap, caches or peak memory.
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            results += [(part, each) for each in process.submit(measured, part, inputs).result()]
-    figures = [(part, each) for part, each in results if isinstance(each, Figure)]
-    Console(width=170, markup=False).print(table_of(figures))
-    for part, each in results:
-        if isinstance(each, Skipped):
-            print(f"skipped in {part}: {each.what}, for want of {each.needs}")
-    return any(is_missed(figure) for _, figure in figures)
+            results = process.submit(measured, part, inputs).result()
+        print(*map(row, results), sep="\n", flush=True)
+        figures += [each for each in results if isinstance(each, Figure)]
+    return any(figure.is_missed for figure in figures)
 
 
 if __name__ == "__main__":

@@ -38,6 +38,10 @@ class Figure:
         return None if self.at_most is None else self.at_most / self.value
 
     @property
+    def is_missed(self):
+        return self.margin is not None and self.margin < 1
+
+    @property
     def target(self):
         if self.at_least is not None:
             return f">= {self.at_least:g}"
