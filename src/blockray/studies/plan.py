@@ -235,7 +235,7 @@ def _run(
     revealed = np.vstack([destroyed, bared[~_mask(dug, bared, _is_fluid)]])
     # Digging can open a fluid too, or run straight through it.
     cleared = np.vstack([tunnels.cells, destroyed])
-    opened = np.unique(np.vstack([cleared, _newly_bare(part.world, cleared)]), axis=0)
+    opened, _ = _distinct(np.vstack([cleared, _newly_bare(part.world, cleared)]))
     water, lava = (_mask(part.world, opened, test) for test in (_is_water, _is_lava))
     found = _mask(dug, revealed, wanted).sum() if wanted else 0
     counts = Counter(removed=len(destroyed), revealed=len(revealed), found=int(found))
@@ -253,11 +253,21 @@ def _run(
 
 def _newly_bare(before: World, cleared: NDArray[np.int64]) -> NDArray[np.int64]:
     """The blocks beside cleared cells that touched no air before, and are still there."""
-    beside = np.vstack([cleared, (cleared[:, None] + _FACES).reshape(-1, 3)])
-    beside, first = np.unique(beside, axis=0, return_index=True)
+    beside, first = _distinct(np.vstack([cleared, (cleared[:, None] + _FACES).reshape(-1, 3)]))
     beside = beside[(first >= len(cleared)) & _mask(before, beside, is_block)]
     was_bare = _mask(before, (beside[:, None] + _FACES).reshape(-1, 3), _is_air).reshape(-1, 6)
     return beside.compress(~was_bare.any(axis=1), axis=0)
+
+
+def _distinct(cells: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+    """Each cell once, sorted, and where it first stands."""
+    if not len(cells):
+        return cells, np.empty(0, np.intp)
+    # Numbers sort far faster than rows. The limit on charges keeps them within 64 bits.
+    axes = [axis - axis.min() for axis in cells.T]
+    numbers = np.ravel_multi_index(axes, [axis.max() + 1 for axis in axes])
+    first = np.unique(numbers, return_index=True)[1]
+    return cells[first], first
 
 
 def _mask(
