@@ -10,6 +10,7 @@ from blockray.jit import kernel
 from blockray.models.mesh import Integers
 
 Sums = NDArray[np.int32]
+Depths = NDArray[np.int8]  # how many boxes cover each voxel
 
 # Splitting past the budget and merging back finds shapes, such as rings, that no one cut improves.
 _EXTRA_BOXES = (0, 56, 4, 24, 2, 12, 1, 6)
@@ -53,17 +54,40 @@ def bounds(solid: NDArray[np.bool_]) -> Integers:
 
 def trimmed(solid: NDArray[np.bool_], boxes: Integers) -> tuple[Integers, int]:
     """Each box shrunk to what no other covers, and the volume of their union."""
-    depth = np.zeros(solid.shape, np.uint8)
+    depth, shrunk = np.zeros(solid.shape, np.int8), np.array(boxes, np.int64, order="C")
+    count = _trim(np.ascontiguousarray(solid), depth, shrunk)
+    return shrunk[:count], int(np.count_nonzero(depth))
+
+
+@kernel
+def _trim(solid: NDArray[np.bool_], depth: Depths, boxes: Integers) -> int:
+    """Returns how many boxes are still needed, and leaves them first in the array."""
     for box in boxes:
-        depth[window(box)] += 1
-    kept = []
+        _stack(depth, box, 1)
+    kept = 0
     for box in boxes:
-        depth[window(box)] -= 1
-        needed = solid[window(box)] & (depth[window(box)] == 0)
-        if needed.any():
-            kept.append(bounds(needed) + box[[0, 1, 2, 0, 1, 2]])
-            depth[window(kept[-1])] += 1
-    return np.array(kept), int(np.count_nonzero(depth))
+        _stack(depth, box, -1)
+        x0, y0, z0, x1, y1, z1 = box[3], box[4], box[5], box[0], box[1], box[2]
+        for x in range(box[0], box[3]):
+            for y in range(box[1], box[4]):
+                for z in range(box[2], box[5]):
+                    if solid[x, y, z] and depth[x, y, z] == 0:
+                        x0, y0, z0 = min(x0, x), min(y0, y), min(z0, z)
+                        x1, y1, z1 = max(x1, x + 1), max(y1, y + 1), max(z1, z + 1)
+        if x0 < x1:
+            out = boxes[kept]
+            out[0], out[1], out[2], out[3], out[4], out[5] = x0, y0, z0, x1, y1, z1
+            _stack(depth, out, 1)
+            kept += 1
+    return kept
+
+
+@kernel
+def _stack(depth: Depths, box: Integers, layers: int) -> None:
+    for x in range(box[0], box[3]):
+        for y in range(box[1], box[4]):
+            for z in range(box[2], box[5]):
+                depth[x, y, z] += layers
 
 
 @kernel
