@@ -59,6 +59,15 @@ def test_the_cache_survives_a_race_and_damage_and_sees_a_changed_callee(start, t
     assert outcome(start()) == (12, True)
 
 
+def test_a_new_caller_links_a_callee_from_the_cache(start, tmp_path):
+    assert outcome(start()) == (4, True)
+    (callee,) = (tmp_path / "cache").rglob("callee.inner*.nbc")
+    written = callee.stat().st_mtime_ns
+    (tmp_path / "caller.py").write_text(CALLER.replace("* 2", "* 7"), encoding="utf-8")
+    assert outcome(start()) == (14, True)
+    assert callee.stat().st_mtime_ns == written
+
+
 def test_it_works_with_nowhere_to_write(start, tmp_path):
     assert outcome(start(cache=tmp_path / "caller.py" / "not a folder")) == (4, True)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["callee.py", "caller.py"]

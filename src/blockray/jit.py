@@ -15,6 +15,8 @@ import numba
 import platformdirs
 from numba.core import config, event
 from numba.core.caching import FunctionCache, NullCache
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
@@ -33,6 +35,37 @@ class _Kernel(CPUDispatcher):
     @property
     def _numba_type_(self) -> Any:
         return self.twin._numba_type_
+
+
+class _LinkedOnly(JITCodeLibrary):
+    """A twin's code, which runs only as part of the outermost kernel, and is optimised there.
+
+    Numba would optimise and assemble it again at every level of calls on the way.
+    """
+
+    is_inlined = False  # the hottest keep their own pass: without it, rays are a tenth slower
+
+    def _optimize_final_module(self) -> None:
+        if self.is_inlined:
+            super()._optimize_final_module()  # type: ignore[no-untyped-call]
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+        # The callers' copy is taken first, while it is whole.
+        self._get_module_for_linking()  # type: ignore[no-untyped-call]
+        for function in self._final_module.functions:
+            if not function.is_declaration:
+                function.linkage = "available_externally"  # LLVM emits nothing for these
+        super()._finalize_final_module()  # type: ignore[no-untyped-call]
+
+
+class _TwinCompiler(Compiler):
+    def compile_extra(self, function: Callable[..., object]) -> Any:
+        codegen = self.state.targetctx.codegen()
+        self.state.library = _LinkedOnly(codegen, function.__qualname__)  # type: ignore[no-untyped-call]
+        self.state.library.is_inlined = self.state.flags.forceinline
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)  # type: ignore[no-untyped-call]
 
 
 def kernel(function: _Function) -> _Function:
@@ -54,11 +87,13 @@ def _compiled(function: _Function, **for_kernels: bool) -> _Function:
         return function
     compiled = _dispatcher(function, "python")
     compiled.__class__ = _Kernel
-    compiled.twin = _dispatcher(function, "kernels", no_cpython_wrapper=True, **for_kernels)
+    compiled.twin = _dispatcher(
+        function, "kernels", no_cpython_wrapper=True, pipeline_class=_TwinCompiler, **for_kernels
+    )
     return cast(_Function, compiled)
 
 
-def _dispatcher(function: Callable[..., object], callers: str, **options: bool) -> Any:
+def _dispatcher(function: Callable[..., object], callers: str, **options: object) -> Any:
     options |= {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True}
     dispatcher = numba.njit(error_model="numpy", **options)(function)  # type: ignore[call-overload]
     if folder := _cache_folder(function.__module__):
