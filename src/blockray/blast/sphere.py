@@ -96,8 +96,12 @@ def _within_radius(
 
 
 def _cells(chosen: NDArray[np.bool_], low: Cell) -> NDArray[np.int64]:
-    cells = np.argwhere(chosen).astype(np.int64, order="C")
-    cells += low
+    """A layer at a time, since `argwhere` needs twice the room of its answer."""
+    cells, end = np.empty((np.count_nonzero(chosen), 3), np.int64), 0
+    for x, layer in enumerate(chosen, low[0]):
+        y, z = np.nonzero(layer)
+        start, end = end, end + len(y)
+        cells[start:end, 0], cells[start:end, 1], cells[start:end, 2] = x, y + low[1], z + low[2]
     return cells
 
 
