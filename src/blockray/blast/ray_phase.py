@@ -27,7 +27,7 @@ from blockray.blast.sphere import (
 from blockray.game.java_random import JavaRandom
 from blockray.jit import with_fixed_types
 from blockray.progress import Progress
-from blockray.world.coordinates import Cell, ChunkPosition
+from blockray.world.coordinates import Cell, ChunkPosition, cell_keys
 from blockray.world.palette import UNKNOWN
 
 Cells = NDArray[np.int64]  # (N, 3)
@@ -147,6 +147,4 @@ def _path(setting: Setting) -> Path:
 
 def _distinct(found: NDArray[np.int32]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """A row for each cell, in sorted order, and each row's cell."""
-    near = (found[:, :3] - found[:1, :3]).astype(np.int64)
-    keys = (near[:, 0] << 40) + (near[:, 1] << 20) + near[:, 2]
-    return np.unique(keys, return_index=True, return_inverse=True)[1:]
+    return np.unique(cell_keys(found[:, :3]), return_index=True, return_inverse=True)[1:]

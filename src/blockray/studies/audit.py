@@ -22,7 +22,7 @@ from blockray.studies.siege import Siege, Tile
 from blockray.studies.tasks import Runner
 from blockray.studies.verdict import Judged
 from blockray.studies.worst_case import WorstCases, within_reach, worst_cases
-from blockray.world.coordinates import Box, ChunkPosition, Point, as_corners, overlap
+from blockray.world.coordinates import Box, ChunkPosition, Point, as_corners, cell_keys, overlap
 from blockray.world.world import World
 
 DEFAULT_SPACING = 0.2  # at which a creeper can touch a wall, or stand on a sill
@@ -215,7 +215,8 @@ class _Tally:
         cells = np.concatenate([np.empty((0, 3), np.int64), *(each.cells for each in found)])
         chance = np.concatenate([np.empty(0), *(each.chance for each in found)])
         culprits = np.concatenate([np.empty((0, 3)), *(each.places for each in found)])
-        order = np.lexsort((*cells.T[::-1], -chance))
-        order = order[np.sort(np.unique(cells[order], axis=0, return_index=True)[1])]
+        keys = cell_keys(cells)
+        order = np.lexsort((keys, -chance))
+        order = order[np.sort(np.unique(keys[order], return_index=True)[1])]
         risks = cells[order], chance[order], culprits[order]
         return Audit(*risks, places, unknown, is_partial, siege, self._claim)

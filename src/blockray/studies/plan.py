@@ -22,7 +22,7 @@ from blockray.studies.charges import studied
 from blockray.studies.selection import Selection
 from blockray.studies.tasks import Runner, WorldPart, stop_if_abandoned, trial_seed
 from blockray.studies.worst_case import within_reach
-from blockray.world.coordinates import Box, Cell, ChunkPosition, as_box, as_cell
+from blockray.world.coordinates import Box, Cell, ChunkPosition, as_box, as_cell, cell_keys
 from blockray.world.palette import is_block
 from blockray.world.world import World
 
@@ -261,12 +261,7 @@ def _newly_bare(before: World, cleared: NDArray[np.int64]) -> NDArray[np.int64]:
 
 def _distinct(cells: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
     """Each cell once, sorted, and where it first stands."""
-    if not len(cells):
-        return cells, np.empty(0, np.intp)
-    # Numbers sort far faster than rows. The limit on charges keeps them within 64 bits.
-    axes = [axis - axis.min() for axis in cells.T]
-    numbers = np.ravel_multi_index(axes, [axis.max() + 1 for axis in axes])
-    first = np.unique(numbers, return_index=True)[1]
+    first = np.unique(cell_keys(cells), return_index=True)[1]
     return cells[first], first
 
 

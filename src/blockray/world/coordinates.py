@@ -41,6 +41,15 @@ def as_cells(values: ArrayLike) -> NDArray[np.int64]:
     return cells.astype(np.int64, copy=False).reshape(-1, 3)
 
 
+def cell_keys(cells: NDArray[np.integer]) -> NDArray[np.int64]:
+    """A number for each of (N, 3) cells that sorts as its row does, and far faster.
+
+    The cells must lie within 500,000 blocks of each other on every axis.
+    """
+    near = (cells - cells[:1]).astype(np.int64, copy=False)
+    return (near[:, 0] << 40) + (near[:, 1] << 20) + near[:, 2]
+
+
 def as_point(value: Iterable[Any], what: str = "a point") -> Point:
     try:
         x, y, z = map(float, () if isinstance(value, str) else value)
