@@ -158,14 +158,6 @@ def look_up(
 
 
 @kernel
-def mark_places(marks: NDArray[np.uint8], places: NDArray[np.uint16], mark: int) -> None:
-    for lane in range(0, LANES, 8):
-        a, b, c, d = places[lane], places[lane + 1], places[lane + 2], places[lane + 3]
-        e, f, g, h = places[lane + 4], places[lane + 5], places[lane + 6], places[lane + 7]
-        marks[a] = marks[b] = marks[c] = marks[d] = marks[e] = marks[f] = marks[g] = marks[h] = mark
-
-
-@kernel
 def _pay_centre(strengths: NDArray[np.float32], loss: np.float32) -> bool:
     """Every ray's first sample is the centre, so there is nothing to look up."""
     affects = False
