@@ -187,6 +187,12 @@ def test_the_demos_suggestions_run(cli, tmp_path, monkeypatch):
     assert [cli(*command).status for command in commands] == [0] * len(commands)
 
 
+@pytest.mark.parametrize("words", [["--help"], ["blast", "-h"], ["cast", "--help"]])
+def test_help_shows_no_value_for_a_flag(cli, words):
+    shown = cli(*words).out
+    assert ("--help" in shown, "bool" in shown.lower()) == (True, False)
+
+
 def test_help_does_not_import_numba():
     script = "import atexit, sys; atexit.register(lambda: print('numba' in sys.modules))\n"
     script += "from blockray.cli.app import main; main(['--help'])"

@@ -15,6 +15,7 @@ from blockray.cli.groups import with_groups_spread, with_words_joined
 from blockray.errors import BlockrayError, BlockrayWarning
 
 EXIT_BAD_INPUT = 2
+_SETTINGS = {"help_option_names": ["-h", "--help"]}
 # The order of `--help`: the first thing to try, then job by job.
 _ORDER = (
     *("demo", "info", "convert"),
@@ -35,6 +36,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
             warnings.simplefilter("default", BlockrayWarning)
             warnings.showwarning = lambda message, *_, **__: output.warning(str(message))
             program = typer.main.get_command(_application(arguments))
+            _show_flags_bare(program)
             program(with_words_joined(arguments, _word_counts(program)), prog_name="blockray")
     except BlockrayError as error:
         output.error(str(error))
@@ -47,7 +49,7 @@ def _application(arguments: list[str]) -> typer.Typer:
         callback=_root,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings=_SETTINGS,
     )
     names = sorted((m.name for m in pkgutil.iter_modules(commands.__path__)), key=_ORDER.index)
     # Setting up every command would cost each run a tenth of a second.
@@ -55,6 +57,14 @@ def _application(arguments: list[str]) -> typer.Typer:
         module = importlib.import_module(f"{commands.__name__}.{name}")
         application.command(name)(with_groups_spread(module.command))
     return application
+
+
+def _show_flags_bare(program: Any) -> None:
+    """Newer Typer shows a flag as `--json <bool>`, though it takes no value."""
+    for command in (program, *program.commands.values()):
+        for option in command.get_params(command.context_class(command, **_SETTINGS)):
+            if getattr(option, "is_flag", False):
+                option.metavar = ""
 
 
 def _word_counts(program: Any) -> dict[str, int]:
