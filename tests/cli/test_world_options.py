@@ -87,3 +87,21 @@ def test_a_source_inside_a_block_is_warned_of(cli, base, command):
     assert "y = 5" in warned
     assert cli(command, base, "--crystal", 12, 5, 11).err == ""
     assert cli(command, base, "--at", 12.5, 4.5, 11.5).err == ""
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "blast --tnt 1212 5 11",
+        "damage --tnt 1212 5 11 --target player@1209,5,7",
+        "chain --tnt 1212 5 11",
+        "cast --from 1212 7 20 --yaw 180",
+        "convert --box 1200 0 0 1210 9 9 --force -o cut.schem",
+    ],
+)
+def test_a_worlds_coordinates_on_a_schematic_bring_a_hint(cli, base, monkeypatch, words):
+    monkeypatch.chdir(base.parent)
+    command, *options = words.split()
+    astray, placed = (cli(command, base, *options, *more) for more in ([], ["--origin=1200,0,0"]))
+    assert (astray.status, "--origin" in astray.err) == (0, True)
+    assert (placed.status, "--origin" in placed.err) == (0, False)

@@ -16,10 +16,11 @@ from blockray.blast.setting import Setting
 from blockray.blast.shot import Shot, explode
 from blockray.cli import output, reports
 from blockray.cli.reports import MOST_ROWS, Document, table
+from blockray.cli.world_options import warn_if_astray
 from blockray.errors import warn
 from blockray.view.figures import LIKELY, amount, counted, percent, position, short
 from blockray.view.terminal import blast_slices
-from blockray.world.coordinates import Box, overlap
+from blockray.world.coordinates import Box
 from blockray.world.world import World
 
 MOST_JSON_CELLS = 200_000
@@ -259,12 +260,7 @@ def _entity_table(hurt: list[Document]) -> RenderableType:
 def show(blast: Blast, *, out: Path | None, png: Path | None, force: bool, json: bool) -> Document:
     document = blast.document()
     reports.warn_of_unknown_chunks(document["unknown_chunks"])
-    bounds = blast.world.bounds
-    if bounds and blast.world.surround.is_air and not overlap(bounds, blast.setting.ray_box):
-        warn(
-            f"the build is from {position(bounds[0])} to {position(bounds[1])}, out of the blast's "
-            "reach; to use your world's coordinates, say where its zero stands with --origin"
-        )
+    warn_if_astray(blast.world, [blast.setting.ray_box])
     if png is not None:  # first, as the likelier to be refused
         blast.write_picture(document, png, force=force)
     if out is not None:

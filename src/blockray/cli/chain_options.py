@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from blockray.cli.positions import parse_cell, parse_point, words
+from blockray.cli.world_options import warn_if_astray
 from blockray.errors import InputError, unknown_name
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from blockray.world.world import World
 
 SHORT_NAMES = {"pearl": "ender_pearl", "sand": "falling_block"}
+_FLIGHT = 256  # blocks; what starts further from a build is hardly meant for it
 _SETTINGS = ("velocity", "fuse", "count", "tick", "block")
 _BEFORE_SETTING = re.compile(r"[:;,\s]+(?=[a-z_]+\s*=(?![^\[]*\]))")
 
@@ -59,6 +61,7 @@ class StartOptions:
     def setup(self, world: "World") -> "Setup":
         from blockray.blast.chain.run import Setup
         from blockray.blast.chain.starts import MAX_ENTITIES, entities_taking_part, too_many
+        from blockray.world.coordinates import box_around
         from blockray.world.entity import Entity
 
         starts: list[tuple[int, Entity | Cell]] = []
@@ -74,6 +77,8 @@ class StartOptions:
             when, *cell = words(typed) or [""]
             tick = _whole(when, "the tick of --ignite-later")
             starts.append((tick, parse_cell(" ".join(cell), "--ignite-later, after its tick,")))
+        places = {start.at if isinstance(start, Entity) else start for _, start in starts}
+        warn_if_astray(world, [box_around(place, _FLIGHT) for place in places])
         later: dict[int, list[Entity | Cell]] = {}
         for tick, start in starts:
             later.setdefault(tick, []).append(start)

@@ -10,9 +10,11 @@ import typer
 
 from blockray.cli.execution import EXIT_FAULT_FOUND
 from blockray.cli.positions import dimension_named, parse_cell
-from blockray.errors import InputError
+from blockray.errors import InputError, warn
+from blockray.view.figures import position
 
 if TYPE_CHECKING:
+    from blockray.world.coordinates import Box
     from blockray.world.world import World
 
 Positions = Iterable[str | None]  # as typed; a save opens in the dimension that F3+C names
@@ -131,3 +133,18 @@ class ComparedSceneOptions(SceneOptions):
     def finish(self, *, differs: bool) -> None:
         if differs and self.exit_code:
             raise typer.Exit(EXIT_FAULT_FOUND)
+
+
+def warn_if_astray(world: "World", reaches: "list[Box]") -> None:
+    """The usual slip is to give a world's coordinates for a schematic that counts from zero."""
+    from blockray.world.coordinates import overlap
+
+    bounds = world.bounds
+    if not (reaches and bounds and world.surround.is_air):
+        return
+    if not any(overlap(bounds, box) for box in reaches):
+        warn(
+            f"the build is from {position(bounds[0])} to {position(bounds[1])}, away from the "
+            "positions given; to use your world's coordinates, say where its zero stands with "
+            "--origin"
+        )

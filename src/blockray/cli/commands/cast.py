@@ -1,5 +1,6 @@
 """`blockray cast`: what one ray hits."""
 
+import math
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -8,7 +9,7 @@ from blockray.cli import options, output
 from blockray.cli.pose import Pitch, Pose, Yaw
 from blockray.cli.positions import parse_point
 from blockray.cli.ray_options import Fluids, Shapes, Through
-from blockray.cli.world_options import WorldOptions
+from blockray.cli.world_options import WorldOptions, warn_if_astray
 from blockray.errors import InputError
 from blockray.view.figures import position
 
@@ -60,6 +61,7 @@ def command(
         raise InputError("--pierce and --margin are for entities; add --entities all")
 
     from blockray.rays.casting import cast
+    from blockray.world.coordinates import box_around
 
     world = source.open([start, to])
     eye = pose.eye(world)
@@ -79,6 +81,7 @@ def command(
         margin=_number_or_name(margin),
         pierce=pierce,
     )
+    warn_if_astray(world, [box_around(eye, max(math.dist(eye, end), DEFAULT_REACH))])
     ray = {
         "version": world.version.name,
         "from": eye,

@@ -7,7 +7,7 @@ import typer
 
 from blockray.cli import options, output
 from blockray.cli.positions import parse_box
-from blockray.cli.world_options import WorldOptions
+from blockray.cli.world_options import WorldOptions, warn_if_astray
 from blockray.view.figures import counted
 
 
@@ -49,6 +49,7 @@ def command(
     check_output(written_to, force=force, format_version=format_version)
     corners = None if box is None else parse_box(box, "--box")
     world = world_options.open()
+    warn_if_astray(world, [corners] if corners else [])
     written = save_world(
         world,
         written_to,

@@ -11,7 +11,7 @@ from blockray.cli.options import Json
 from blockray.cli.pictures import PictureOptions
 from blockray.cli.positions import parse_point
 from blockray.cli.rules import DamageRuleOptions
-from blockray.cli.world_options import ComparedSceneOptions
+from blockray.cli.world_options import ComparedSceneOptions, warn_if_astray
 from blockray.errors import InputError
 
 if TYPE_CHECKING:
@@ -127,12 +127,16 @@ def command(
         raise InputError(f"{asked[0]} does not go with {asked[1]}; leave out one")
 
     from blockray.cli import damage_report, placement_report, reports
+    from blockray.world.coordinates import box_around, enclosing
 
     opened = [*map(rules.set_on, worlds.open_each(charges.positions() + targets.positions()))]
     for sweep in sweeps:
         if len(sweep.positions) == 1:
             reports.warn_if_buried(opened[0], sweep.charge)
     world, charge = opened[0], sweeps[0].charge
+    # A blast hurts as far as twice its power.
+    ends = [(s.charge.centre, s.to, 2 * s.charge.power + 1) for s in sweeps]
+    warn_if_astray(world, [enclosing(box_around(a, r), box_around(b, r)) for a, b, r in ends])
     if ranks:
         placement_report.show(world, sweeps, *targets.opponents(), json=json)
     elif everywhere:
