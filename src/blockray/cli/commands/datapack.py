@@ -161,9 +161,9 @@ def _print_summary(pack: dict[str, Any], verify: bool) -> None:
         said = f"Wrote {pack['bookshelf']}: a hitbox provider for Bookshelf 3.2 or later."
         console.print(said, soft_wrap=True)
     if pack["written"]:
-        said = (
-            f"Wrote {pack['output']}: {pack['file_count']:,} files for Minecraft {pack['version']}."
-        )
+        kind = "folder" if Path(pack["output"]).is_dir() else "zip"
+        said = f"Wrote {pack['output']}: a {kind} of {pack['file_count']:,} files"
+        said += f" for Minecraft {pack['version']}."
         said += "\nPut it in a world's datapacks folder, /reload, and try "
         said += f"/function {pack['namespace']}:raycast"
     elif pack["output"] is None:

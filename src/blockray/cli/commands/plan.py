@@ -90,5 +90,6 @@ def _spacings(typed: str) -> list[int]:
         match = re.fullmatch(r"([0-9]{1,3})(?:\.\.([0-9]{1,3}))?", part)
         if not match:
             raise InputError(f"--spacing takes whole numbers, as 2..10 or 4,6,8, not {typed!r}")
-        spacings += range(int(match[1]), int(match[2] or match[1]) + 1)
+        low, high = sorted([int(match[1]), int(match[2] or match[1])])
+        spacings += range(low, high + 1)
     return spacings
