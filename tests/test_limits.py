@@ -14,7 +14,6 @@ NO_USERS_LIMIT = {
     "blast.chain.starts.MAX_TAGGED_POWER",
     "blast.lane_table.MAX_LANE_POWER",
     "formats.mcfunction.MAX_FILL_CELLS",
-    "formats.packing.MAX_VARINT",
     "models.baked.MAX_CACHED_KEYS",
 }
 

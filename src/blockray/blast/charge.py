@@ -18,6 +18,7 @@ from blockray.world.entity import Entity
 
 MAX_POWER = 256  # above all that the game's own tags can give
 MAX_RADIUS = 192
+MAX_KNOCKBACK = 1000
 _MIDDLE_ROLL = 0.5
 _WIND_CHARGES = ("wind_charge", "breeze_wind_charge")
 _MINECARTS = ("tnt_minecart", "primed_tnt_minecart")
@@ -44,7 +45,9 @@ class Charge:
         checked = vars(self)
         checked["centre"] = as_point(self.centre, "the centre")
         checked["power"] = as_number(self.power, "the power", 0, MAX_POWER)
-        checked["knockback"] = as_number(self.knockback, "the knockback multiplier", 0, 1000)
+        checked["knockback"] = as_number(
+            self.knockback, "the knockback multiplier", 0, MAX_KNOCKBACK
+        )
         if self.source is not None:
             checked["source"] = source_name(self.source)
         if self.radius is not None:

@@ -10,6 +10,7 @@ from blockray.errors import InputError, LimitError
 from blockray.formats import nbt
 
 # Subclasses come before their bases.
+MAX_STRING_BYTES = 0xFFFF
 _KINDS: dict[type[Any], int] = {
     bool: nbt.BYTE,
     nbt.Byte: nbt.BYTE,
@@ -87,8 +88,10 @@ def _string(text: str) -> bytes:
     if not text.isascii():
         text = _BEYOND_16_BITS.sub(_surrogate_pair, text)
     raw = text.encode("utf-8", "surrogatepass").replace(b"\0", b"\xc0\x80")
-    if len(raw) > 0xFFFF:
-        raise LimitError(f"an NBT string holds at most 65,535 bytes, not {len(raw):,}")
+    if len(raw) > MAX_STRING_BYTES:
+        raise LimitError(
+            f"an NBT string holds at most {MAX_STRING_BYTES:,} bytes, not {len(raw):,}"
+        )
     return len(raw).to_bytes(2) + raw
 
 

@@ -24,6 +24,7 @@ from blockray.world.entity import Entity
 from blockray.world.world import World
 
 MAX_IMAGE_SIDE = 8192
+MAX_FOV = 170
 _AT_THE_START = 1e-12  # as a probe: in the cell that a ray heads into, if it starts on a face
 
 
@@ -71,7 +72,7 @@ class Camera:
             yaw=as_number(self.yaw, "yaw", -MAX_ANGLE, MAX_ANGLE),
             pitch=as_number(self.pitch, "pitch", -90, 90),
             size=_image_size(self.size),
-            fov=as_number(self.fov, "fov", 1, 170),
+            fov=as_number(self.fov, "fov", 1, MAX_FOV),
             far=as_number(self.far, "far", 0.01, MAX_RAY_LENGTH - 1),
         )
         if self.span is not None:

@@ -36,6 +36,8 @@ from blockray.world.coordinates import (
 from blockray.world.palette import AIR, is_block
 from blockray.world.world import World
 
+MIN_EVERY = 1e-3  # seconds
+MAX_EVERY = 1e12
 _POSITIONS_PER_TASK = 256
 
 
@@ -107,7 +109,7 @@ def check(
     given = list(charges) if isinstance(charges, Iterable) else [charges]
     if not given:
         raise InputError("there is no charge to check")
-    every = None if every is None else as_number(every, "every, in seconds,", 1e-3, 1e12)
+    every = None if every is None else as_number(every, "every, in seconds,", MIN_EVERY, MAX_EVERY)
     if feed_box is not None and feed is None:
         feed = "*"
     fed, moved = (None if text is None else Selection.of(world, text) for text in (feed, moving))

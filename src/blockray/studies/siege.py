@@ -24,6 +24,7 @@ MAX_SIDE = 8192
 MAX_HEIGHT = 4096
 MAX_WALKED_SIDE = 640  # a walk needs its whole box loaded at once
 MAX_THREAT_POWER = 16
+MIN_SPACING = 0.05
 _TILE, _PLACES_ACROSS = 32, 80  # a tile is no wider than either
 _BLOCK = Body(1.0, 1.0)
 _FLYING = ("fireball", "wither_skull")
@@ -95,7 +96,7 @@ class Siege:
             )
         if unplaced(world, charge).source.entity in _FLYING:
             raise InputError(f"an audit tries places to stand, and a {charge.source} flies")
-        per_block = math.ceil(1 / as_number(spacing, "the spacing", 0.05, 1) - _ROUNDING)
+        per_block = math.ceil(1 / as_number(spacing, "the spacing", MIN_SPACING, 1) - _ROUNDING)
         if unplaced(world, charge).source.centre == "cell":
             per_block = 1
         area = _default_box(world) if box is None else as_corners(box)

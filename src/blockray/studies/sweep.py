@@ -13,6 +13,7 @@ from blockray.quantities import as_number
 from blockray.world.coordinates import Point, as_point
 
 MAX_POSITIONS = 1_000_000
+MAX_SPACING = 16
 DEFAULT_SPACING = 0.05
 _FINEST_SPACING = 1e-9
 _ROUNDING = 1e-9  # so that a span of n spacings takes n steps, not one more
@@ -35,7 +36,7 @@ class Sweep:
             raise InputError(f"the charge must be a br.Charge, not {charge!r}")
         end, spacing = (
             as_point(to, "the range's end"),
-            as_number(spacing, "the spacing", _FINEST_SPACING, 16),
+            as_number(spacing, "the spacing", _FINEST_SPACING, MAX_SPACING),
         )
         vars(self).update(charge=charge, to=end, spacing=spacing)
         if (count := math.prod(self._counts)) > MAX_POSITIONS:

@@ -23,7 +23,7 @@ _GAME_RULES = {
     "blockExplosionDropDecay": "block_explosion_drop_decay",
     "doTileDrops": "block_drops",
 }
-_HEIGHT_LIMIT = 2032
+MAX_HEIGHT = 2032
 _ID = re.compile(r"(\w[\w.-]*:)?\w[\w.-]*(/\w[\w.-]*)*", re.ASCII)  # it cannot lead out of a pack
 
 
@@ -72,7 +72,7 @@ class Level:
         kind = self._packed("dimension_type", kind) if isinstance(kind, str) else kind
         match kind:
             case {"min_y": int(bottom), "height": int(span)} if (
-                -_HEIGHT_LIMIT <= bottom < bottom + span <= _HEIGHT_LIMIT
+                -MAX_HEIGHT <= bottom < bottom + span <= MAX_HEIGHT
             ):
                 return int(bottom), bottom + span - 1
         return None
