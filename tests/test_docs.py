@@ -11,7 +11,9 @@ from pathlib import Path
 import pytest
 
 import blockray as br
+from blockray.datapack.interpreter.machine import Machine
 from blockray.world.demo import demo_world
+from tests.datapack.packs import pack_for
 from tests.formats import making
 
 ROOT = Path(__file__).parents[1]
@@ -84,6 +86,26 @@ def test_python(page):
         for text in examples(page, "python"):
             exec(compile(text, page.name, "exec"), names)
     assert names["br"] is br
+
+
+def test_the_custom_blocks_example(tmp_path):
+    (text,) = examples(ROOT / "docs/blocks.md", "toml")
+    (tmp_path / "blocks.toml").write_text(text, encoding="utf-8")
+    world = br.World(blocks=tmp_path / "blocks.toml")
+    world[0, 0, 0], world[1, 0, 0] = "mymod:oven[facing=north,open=true]", "obsidian"
+    oven, obsidian = world[0, 0, 0], world[1, 0, 0]
+    assert (oven.resistance, len(oven.outline), len(oven.collision)) == (3.5, 2, 0)
+    assert obsidian.resistance == 10
+
+
+def test_the_data_pack_example():
+    (text,) = examples(ROOT / "docs/datapack.md", "mcfunction")
+    world = br.World("26.3")
+    world.fill((-1, -1, -1), (40, -1, 1), "stone")
+    machine = Machine(world, pack_for("26.3").files)
+    for line in text.splitlines():
+        machine.run(line)
+    assert machine.said == ["hit a floor"]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
