@@ -95,3 +95,8 @@ def test_bad_input_writes_nothing(cli, tmp_path, arguments):
     run = cli("datapack", "-o", tmp_path / "rays", *arguments)
     assert (run.status, list(tmp_path.iterdir())) == (2, [])
     assert run.err.startswith("error: ")
+
+
+@pytest.mark.parametrize(("name", "kind"), [("rays.zip", "zip"), ("rays.zp", "folder")])
+def test_it_says_which_form_it_wrote(cli, tmp_path, name, kind):
+    assert f"a {kind} of" in cli("datapack", *OLDEST, "-o", tmp_path / name).out

@@ -89,7 +89,7 @@ def test_plan_says_where_lava_opens_and_blocks_are_left(cli, tmp_path):
 
 
 def test_plan_prints_and_charts_each_spacing(cli, folder, tmp_path):
-    command = "plan", folder / "nether.litematic", *TUNNEL, "--spacing", "3..4,9", "--runs", 2
+    command = "plan", folder / "nether.litematic", *TUNNEL, "--spacing", "4..3,9", "--runs", 2
     table = json.loads(cli(*command, "--json", "--png", tmp_path / "plan.png").out)["table"]
     expected = br.plan(nether(), (0, 15, 0), (40, 15, 0), spacings=[3, 4, 9], runs=2).table
     assert [row["revealed_per_metre"] for row in table] == [
