@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -151,21 +151,35 @@ def with_fixed_types(compiled: _Function) -> _Function:
     return cast(_Function, call)
 
 
-class _CompileNotice(event.Listener):
-    """Says, once, why a first run takes a while. The command line shows it."""
-
-    told = False
+class _FirstCompile(event.Listener):
+    def __init__(self, action: Callable[[], None]) -> None:
+        self._action, self._is_done = action, False
 
     def on_start(self, started: Any) -> None:
-        if not self.told and started.data["dispatcher"].__module__.startswith("blockray."):
-            self.told = True
-            logging.getLogger("blockray").info("Compiling for this computer; later runs are quick.")
+        if not self._is_done and started.data["dispatcher"].__module__.startswith("blockray."):
+            self._is_done = True
+            self._action()
 
     def on_end(self, ended: Any) -> None:
         pass
 
 
-event.register("numba:compile", _CompileNotice())  # type: ignore[no-untyped-call]
+def on_first_compile(action: Callable[[], None]) -> AbstractContextManager[object]:
+    """Within the block, act once, as the first kernel that the cache lacks starts to compile."""
+    listening = event.install_listener("numba:compile", _FirstCompile(action))
+    return cast(AbstractContextManager[object], listening)
+
+
+def _say_why_it_is_slow() -> None:
+    """The command line shows it."""
+    logging.getLogger("blockray").info("Compiling for this computer; later runs are quick.")
+
+
+event.register("numba:compile", _FirstCompile(_say_why_it_is_slow))  # type: ignore[no-untyped-call]
+
+
+def has_cache() -> bool:
+    return _cache_folder(__name__) is not None
 
 
 @cache

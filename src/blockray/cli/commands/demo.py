@@ -29,6 +29,7 @@ def command(
     """Blast a small built-in base. Needs no file."""
     from blockray.blast.charge import Charge
     from blockray.cli.blast_report import Blast, show
+    from blockray.cli.first_run import rehearsing
     from blockray.world.demo import DEMO_TNT, demo_world
 
     if png is not None:
@@ -40,8 +41,20 @@ def command(
         output.note(f"Wrote {save}")
     if not json:
         output.console().print("Someone has lit TNT just inside the door of a cottage.\n")
-    blast = Blast.run(world, Charge.of("tnt", at=DEMO_TNT), seed=None, roll=None)
+    with rehearsing(_hurt_its_entities):
+        blast = Blast.run(world, Charge.of("tnt", at=DEMO_TNT), seed=None, roll=None)
     show(blast, out=None, png=png, force=force, json=json)
     if not json:
         output.console().print("", _NEXT, sep="\n", soft_wrap=True)
     present_blast(page, blast, None, force=force)
+
+
+def _hurt_its_entities() -> None:
+    """As the report does, after the odds. This is the larger half of what a demo compiles."""
+    from blockray.blast.charge import Charge
+    from blockray.blast.impacts import impacts_on, own_entities
+    from blockray.blast.setting import Setting
+    from blockray.world.demo import DEMO_TNT, demo_world
+
+    setting = Setting(demo_world(), Charge.of("tnt", at=DEMO_TNT))
+    impacts_on(setting, own_entities(setting))
