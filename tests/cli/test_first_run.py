@@ -2,10 +2,11 @@ import os
 import sys
 from pathlib import Path
 
+import numba
 import pytest
 
 from blockray import jit
-from blockray.blast.targets import _strike_all
+from blockray.blast import targets
 from blockray.cli import first_run
 from blockray.cli.commands.demo import _hurt_its_entities
 
@@ -86,8 +87,16 @@ def test_an_interruption_ends_the_rehearsal(later):
         interrupted()
 
 
-def test_the_demo_rehearses_what_it_then_needs(cli):
+def test_the_demo_rehearses_what_it_then_needs(cli, monkeypatch):
+    strike, signatures = targets._strike_all, []
+
+    def noted(*arguments):
+        signatures.append(tuple(map(numba.typeof, arguments)))
+        return strike(*arguments)
+
+    monkeypatch.setattr(targets, "_strike_all", noted)
     _hurt_its_entities()
-    rehearsed = set(_strike_all.signatures)
+    rehearsed = set(signatures)
+    signatures.clear()
     assert cli("demo").status == 0
-    assert set(_strike_all.signatures) == rehearsed != set()
+    assert set(signatures) == rehearsed != set()

@@ -129,9 +129,8 @@ def test_no_client_can_open_a_tunnel(served, monkeypatch, guarded):
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows sends Ctrl-C to a whole console")
 def test_ctrl_c_exits_cleanly():
     command = [sys.executable, "-m", "blockray", "view", "--port", "0", "--json"]
-    heed = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-    with subprocess.Popen(command, preexec_fn=heed, **pipes) as process:
+    with subprocess.Popen(command, **pipes) as process:
         try:
             url = json.loads("".join(process.stdout.readline() for _ in range(4)))["url"]
             with socket_to(url, url) as client:
